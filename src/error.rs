@@ -1,0 +1,38 @@
+//! What can go wrong, in words that say what to do about it.
+
+/// The result of anything in the engine that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why the engine could not do what was asked. Callers add the file's name.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("not an image that can be read ({0}): use a JPEG, PNG, WebP, TIFF or BMP file")]
+    NotAnImage(String),
+    #[error("the image has {0} megapixels and the limit is 120: scale it down")]
+    TooLarge(u64),
+    #[error("no hand found: show the whole open palm")]
+    NoHand,
+    /// A hand is there, but the method cannot measure it. The text is the whole message.
+    #[error("{0}")]
+    Unusable(String),
+    #[error("the hand-finding networks are not available: {0}")]
+    Networks(String),
+    /// A setting, table or stored record is wrong. The text is the whole message.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl Error {
+    /// A name for the kind of error that programs can rely on.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::NotAnImage(_) => "not-an-image",
+            Self::TooLarge(_) => "too-large",
+            Self::NoHand => "no-hand",
+            Self::Unusable(_) => "unusable",
+            Self::Networks(_) => "networks",
+            Self::Invalid(_) => "invalid",
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Which pixels belong to something.
+
+use glam::Vec2;
+use image::{GrayImage, Luma};
+
+use super::Plane;
+
+/// A set of pixels. As an image its members are 255 and the rest 0, which is what `imageproc` takes.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mask(GrayImage);
+
+impl Mask {
+    pub fn from_fn(width: usize, height: usize, mut member: impl FnMut(usize, usize) -> bool) -> Self {
+        let level = |x: u32, y: u32| Luma([if member(x as usize, y as usize) { 255 } else { 0 }]);
+        Self(GrayImage::from_fn(width as u32, height as u32, level))
+    }
+
+    /// The light pixels of an image.
+    pub fn from_image(mut image: GrayImage) -> Self {
+        image.iter_mut().for_each(|level| *level = if *level > 127 { 255 } else { 0 });
+        Self(image)
+    }
+
+    pub fn image(&self) -> &GrayImage {
+        &self.0
+    }
+
+    pub fn width(&self) -> usize {
+        self.0.width() as usize
+    }
+
+    pub fn height(&self) -> usize {
+        self.0.height() as usize
+    }
+
+    #[inline]
+    pub fn get(&self, x: usize, y: usize) -> bool {
+        self.0.as_raw()[y * self.width() + x] != 0
+    }
+
+    /// Whether the pixel nearest to a point is a member. Nothing outside the image is.
+    #[inline]
+    pub fn contains(&self, at: Vec2) -> bool {
+        let at = at + 0.5;
+        let (x, y) = (at.x as usize, at.y as usize);
+        at.x >= 0.0 && at.y >= 0.0 && x < self.width() && y < self.height() && self.get(x, y)
+    }
+
+    pub fn area(&self) -> usize {
+        self.0.iter().filter(|&&level| level != 0).count()
+    }
+
+    /// The area that two masks of one size share, over the area that either covers.
+    pub fn intersection_over_union(&self, other: &Self) -> f32 {
+        let shared = self.0.iter().zip(other.0.iter()).filter(|&(a, b)| a & b != 0).count();
+        shared as f32 / (self.area() + other.area() - shared).max(1) as f32
+    }
+
+    /// One for members and zero for the rest.
+    pub fn to_plane(&self) -> Plane {
+        Plane::from_values(self.width(), self.height(), self.0.iter().map(|&level| f32::from(level & 1)).collect())
+    }
+}

@@ -1,0 +1,216 @@
+//! One channel of real numbers, and the filters that every stage needs.
+
+use std::ops::{Index, IndexMut};
+
+use glam::Vec2;
+use image::GrayImage;
+use wide::f32x8;
+
+/// A grid of values, indexed by `(x, y)`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Plane {
+    width: usize,
+    height: usize,
+    values: Vec<f32>,
+}
+
+impl Plane {
+    /// A plane of zeros.
+    pub fn new(width: usize, height: usize) -> Self {
+        Self::from_values(width, height, vec![0.0; width * height])
+    }
+
+    /// Takes `values` row by row. Panics unless they fill the plane.
+    pub fn from_values(width: usize, height: usize, values: Vec<f32>) -> Self {
+        assert_eq!(values.len(), width * height);
+        Self { width, height, values }
+    }
+
+    pub fn from_fn(width: usize, height: usize, mut value: impl FnMut(usize, usize) -> f32) -> Self {
+        let mut values = Vec::with_capacity(width * height);
+        for y in 0..height {
+            values.extend((0..width).map(|x| value(x, y)));
+        }
+        Self { width, height, values }
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        &mut self.values
+    }
+
+    pub fn row(&self, y: usize) -> &[f32] {
+        &self.values[y * self.width..][..self.width]
+    }
+
+    pub fn mean(&self) -> f32 {
+        (self.values.iter().map(|&value| f64::from(value)).sum::<f64>() / self.values.len() as f64) as f32
+    }
+
+    /// The lowest and the highest value.
+    pub fn range(&self) -> (f32, f32) {
+        self.values.iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), &v| (low.min(v), high.max(v)))
+    }
+
+    pub fn map(&self, change: impl Fn(f32) -> f32) -> Self {
+        Self::from_values(self.width, self.height, self.values.iter().map(|&value| change(value)).collect())
+    }
+
+    /// Combines two planes of one size, value by value.
+    pub fn zip(&self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
+        let values = self.values.iter().zip(&other.values).map(|(&a, &b)| combine(a, b)).collect();
+        Self::from_values(self.width, self.height, values)
+    }
+
+    /// The value between pixels, bilinear. The edge's value continues outside the plane.
+    #[inline]
+    pub fn at(&self, at: Vec2) -> f32 {
+        neighbours(self.width, self.height, at).iter().map(|&(index, weight)| weight * self.values[index]).sum()
+    }
+
+    /// A new plane whose pixels `to_source` maps into this one. Blur first if it shrinks.
+    pub fn warp(&self, width: usize, height: usize, to_source: impl Fn(Vec2) -> Vec2) -> Self {
+        Self::from_fn(width, height, |x, y| self.at(to_source(Vec2::new(x as f32, y as f32))))
+    }
+
+    /// A Gaussian blur.
+    pub fn blur(&self, sigma: f32) -> Self {
+        let kernel = gaussian(sigma);
+        self.correlate(&kernel, &kernel)
+    }
+
+    /// Correlates the rows with `across` and the columns with `down`. Both have an odd length; edges are repeated.
+    pub fn correlate(&self, across: &[f32], down: &[f32]) -> Self {
+        let (width, reach) = (self.width, across.len() / 2);
+        let mut out = Self::new(width, self.height);
+        let mut line = vec![0.0; width + 2 * reach];
+        let mut starts = vec![0; down.len()];
+        let shifts: Vec<usize> = (0..across.len()).collect();
+        for (y, out) in out.values.chunks_exact_mut(width).enumerate() {
+            for (tap, start) in starts.iter_mut().enumerate() {
+                *start = (y + tap).saturating_sub(down.len() / 2).min(self.height - 1) * width;
+            }
+            weighted_sum(&self.values, &starts, down, &mut line[reach..reach + width]);
+            let (first, last) = (line[reach], line[reach + width - 1]);
+            line[..reach].fill(first);
+            line[reach + width..].fill(last);
+            weighted_sum(&line, &shifts, across, out);
+        }
+        out
+    }
+
+    /// The plane as a picture, with its lowest value black and its highest white.
+    pub fn to_picture(&self) -> GrayImage {
+        let (low, high) = self.range();
+        let gain = 255.0 / (high - low).max(f32::MIN_POSITIVE * 255.0);
+        GrayImage::from_fn(self.width as u32, self.height as u32, |x, y| {
+            image::Luma([((self[(x as usize, y as usize)] - low) * gain).round() as u8])
+        })
+    }
+}
+
+impl Index<(usize, usize)> for Plane {
+    type Output = f32;
+
+    #[inline]
+    fn index(&self, (x, y): (usize, usize)) -> &f32 {
+        &self.values[y * self.width + x]
+    }
+}
+
+impl IndexMut<(usize, usize)> for Plane {
+    #[inline]
+    fn index_mut(&mut self, (x, y): (usize, usize)) -> &mut f32 {
+        &mut self.values[y * self.width + x]
+    }
+}
+
+/// Fills `out` with the weighted sum of the runs of `source` that begin at `starts`.
+fn weighted_sum(source: &[f32], starts: &[usize], weights: &[f32], out: &mut [f32]) {
+    let (blocks, rest) = out.as_chunks_mut::<16>();
+    let done = blocks.len() * 16;
+    for (block, out) in blocks.iter_mut().enumerate() {
+        let mut sums = [f32x8::ZERO; 2];
+        for (start, &weight) in starts.iter().zip(weights) {
+            let run = source[start + block * 16..][..16].as_chunks::<8>().0;
+            sums[0] += f32x8::from(run[0]) * weight;
+            sums[1] += f32x8::from(run[1]) * weight;
+        }
+        *out = bytemuck::cast(sums);
+    }
+    for (x, out) in rest.iter_mut().enumerate() {
+        *out = starts.iter().zip(weights).map(|(start, weight)| source[start + done + x] * weight).sum();
+    }
+}
+
+/// A Gaussian kernel that sums to one, cut at three sigmas.
+fn gaussian(sigma: f32) -> Vec<f32> {
+    let reach = (3.0 * sigma).ceil() as i32;
+    let bell: Vec<f32> = (-reach..=reach).map(|x| (-0.5 * (x as f32 / sigma.max(1e-3)).powi(2)).exp()).collect();
+    let sum: f32 = bell.iter().sum();
+    bell.iter().map(|weight| weight / sum).collect()
+}
+
+/// The indices and bilinear weights of the four pixels around a point, held inside the grid.
+#[inline]
+pub(super) fn neighbours(width: usize, height: usize, at: Vec2) -> [(usize, f32); 4] {
+    let at = at.max(Vec2::ZERO).min(Vec2::new((width - 1) as f32, (height - 1) as f32));
+    let (x, y) = (at.x as u32 as usize, at.y as u32 as usize);
+    let (right, down) = (at.x - x as f32, at.y - y as f32);
+    let (top, next) = (y * width + x, usize::from(x + 1 < width));
+    let bottom = if y + 1 < height { top + width } else { top };
+    [
+        (top, (1.0 - right) * (1.0 - down)),
+        (top + next, right * (1.0 - down)),
+        (bottom, (1.0 - right) * down),
+        (bottom + next, right * down),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn slow_correlate(plane: &Plane, across: &[f32], down: &[f32]) -> Plane {
+        Plane::from_fn(plane.width(), plane.height(), |x, y| {
+            let mut sum = 0.0;
+            for (j, b) in down.iter().enumerate() {
+                for (i, a) in across.iter().enumerate() {
+                    let at = [x + i, y + j].map(|v| v as f32);
+                    sum += a
+                        * b
+                        * plane.at(Vec2::from(at) - Vec2::new((across.len() / 2) as f32, (down.len() / 2) as f32));
+                }
+            }
+            sum
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(32))]
+        #[test]
+        fn correlation_equals_its_slow_twin(
+            width in 1..40usize,
+            values in prop::collection::vec(-1.0f32..1.0, 240),
+            across in prop::array::uniform5(-1.0f32..1.0),
+            down in prop::array::uniform3(-1.0f32..1.0),
+        ) {
+            let plane = Plane::from_values(width, 6, values[..width * 6].to_vec());
+            let error = plane.correlate(&across, &down).zip(&slow_correlate(&plane, &across, &down), |a, b| (a - b).abs());
+            prop_assert!(error.range().1 < 1e-4);
+        }
+    }
+}

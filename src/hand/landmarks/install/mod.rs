@@ -1,0 +1,1 @@
+//! Getting the networks from their makers' package.

@@ -1,0 +1,17 @@
+//! Hand recognition for the browser and the command line.
+
+mod error;
+pub mod frame;
+pub mod hand;
+pub mod parallel;
+mod sample;
+
+pub use error::{Error, Result};
+pub use sample::{Input, Observer, Sample, Stage};
+
+/// Settings for a property test that is quick and the same on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
