@@ -5,6 +5,8 @@ pub mod frame;
 pub mod hand;
 pub mod parallel;
 mod sample;
+#[cfg(feature = "full")]
+pub mod table;
 
 pub use error::{Error, Result};
 pub use sample::{Input, Observer, Sample, Stage};

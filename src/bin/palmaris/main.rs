@@ -1,1 +1,43 @@
-fn main() {}
+//! The command line.
+
+mod context;
+mod inspect;
+mod models;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use context::Context;
+
+/// Recognise people by their hands.
+///
+/// The exit code is 0 for a match or a finished job, 1 for no match, and 2 for an error or no usable hand.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// Take the hand-finding networks from this folder instead of downloading them once
+    #[arg(long, global = true, value_name = "DIR", env = "PALMARIS_MODELS")]
+    models: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Inspect(inspect::Arguments),
+    Models(models::Arguments),
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let context = Context::new(arguments.models);
+    let outcome = match arguments.command {
+        Command::Inspect(arguments) => inspect::run(arguments, &context),
+        Command::Models(arguments) => models::run(arguments, &context),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("palmaris: {error:#}");
+        ExitCode::from(2)
+    })
+}

@@ -1,0 +1,114 @@
+//! `palmaris inspect`
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context as _;
+use image::DynamicImage;
+use palmaris::hand::{Landmarks, Networks, Side, View};
+use palmaris::{Input, Observer, Sample};
+use serde::Serialize;
+
+use crate::context::{Context, in_parallel, read_frame};
+
+/// Say what is found in each image, and draw every stage
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(required = true, value_name = "IMAGE")]
+    images: Vec<PathBuf>,
+    /// Write each stage's picture to DIR/<the image's stem>/
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// What the images show
+    #[arg(long, value_enum, default_value_t)]
+    input: Input,
+    /// Print one JSON line for each image
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    path: String,
+    found: bool,
+    side: Option<Side>,
+    view: Option<View>,
+    landmarks: Vec<[f32; 2]>,
+    usable: bool,
+    reason: Option<String>,
+}
+
+#[derive(Default)]
+struct Pictures(RefCell<Vec<(&'static str, DynamicImage)>>);
+
+impl Observer for Pictures {
+    fn picture(&self, key: &'static str, picture: DynamicImage) {
+        self.0.borrow_mut().push((key, picture));
+    }
+}
+
+pub fn run(arguments: Arguments, context: &Context) -> anyhow::Result<ExitCode> {
+    let networks = context.networks(arguments.input)?;
+    let jobs: Vec<_> = arguments.images.iter().zip(folder_names(&arguments.images)).collect();
+    let reports = in_parallel("Inspecting", &jobs, |(path, folder)| {
+        inspect(path, arguments.input, networks, arguments.out.as_ref().map(|out| out.join(folder)))
+    });
+    let mut out = std::io::stdout().lock();
+    for report in reports {
+        let report = report?;
+        if arguments.json {
+            writeln!(out, "{}", serde_json::to_string(&report)?)?;
+        } else {
+            writeln!(out, "{}: {}", report.path, summary(&report))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Each image's stem, numbered where two images share one so that neither's pictures are overwritten.
+fn folder_names(images: &[PathBuf]) -> Vec<String> {
+    let mut taken = HashSet::from(["", ".", ".."].map(String::from));
+    let mut unused = |stem: &str| {
+        let names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
+        names.into_iter().find(|name| taken.insert(name.to_lowercase())).expect("numbers do not run out")
+    };
+    images.iter().map(|path| unused(&path.file_stem().unwrap_or_default().to_string_lossy())).collect()
+}
+
+fn inspect(path: &Path, input: Input, networks: Option<&Networks>, folder: Option<PathBuf>) -> anyhow::Result<Report> {
+    let mut report = Report { path: path.display().to_string(), ..Report::default() };
+    let frame = match read_frame(path) {
+        Ok(frame) => frame,
+        Err(error) => return Ok(Report { reason: Some(error.to_string()), ..report }),
+    };
+    let pictures = Pictures::default();
+    let mut sample = Sample::new(&frame, input, networks);
+    if folder.is_some() {
+        sample = sample.observed_by(&pictures);
+    }
+    if let Ok(landmarks) = sample.get::<Landmarks>() {
+        report.found = true;
+        (report.side, report.view) = (Some(landmarks.side()), Some(landmarks.view()));
+        report.landmarks = landmarks.points.iter().map(|point| ((point * 100.0).round() / 100.0).into()).collect();
+    }
+    if let Some(folder) = folder {
+        let cannot_write = || format!("cannot write to {}", folder.display());
+        std::fs::create_dir_all(&folder).with_context(cannot_write)?;
+        for (key, picture) in pictures.0.take() {
+            picture.save(folder.join(format!("{key}.png"))).with_context(cannot_write)?;
+        }
+    }
+    Ok(report)
+}
+
+fn summary(report: &Report) -> String {
+    let hand = match (report.side, report.view) {
+        (Some(side), Some(View::Palm)) => format!("{side} palm, "),
+        (Some(side), Some(View::Back)) => format!("back of a {side} hand, "),
+        _ => String::new(),
+    };
+    hand + report.reason.as_deref().unwrap_or("usable")
+}
