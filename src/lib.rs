@@ -3,6 +3,9 @@
 mod error;
 pub mod frame;
 pub mod hand;
+#[cfg(feature = "full")]
+pub mod learn;
+pub mod methods;
 pub mod parallel;
 mod sample;
 #[cfg(feature = "full")]

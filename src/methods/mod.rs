@@ -1,0 +1,17 @@
+//! From a hand to features, and from features to a similarity: one file or folder for each method.
+
+#[cfg(feature = "full")]
+mod matcher;
+#[cfg(feature = "full")]
+mod method;
+#[cfg(feature = "full")]
+mod options;
+#[cfg(feature = "full")]
+mod registry;
+
+#[cfg(feature = "full")]
+pub use {
+    matcher::{AnyMethod, Features, Matcher, Model, Template},
+    method::{About, Method, Pairwise, Person, Record, best},
+    options::{Allowed, Options, Setting},
+};

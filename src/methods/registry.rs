@@ -1,0 +1,29 @@
+//! Every method, by name.
+
+use super::{Matcher, Options};
+use crate::{Error, Result};
+
+/// A new method needs one line here: `Matcher::of::<super::its_file::ItsType>,`.
+const METHODS: &[fn(Options) -> Result<Matcher>] = &[
+    // Morales, González and Ferrer (2012)
+    // Yörük, Dutağacı and Sankur (2006)
+    // Font-Aragones, Faundez-Zanuy and Mekyska
+];
+
+impl Matcher {
+    /// Every method, with its default options.
+    pub fn all() -> Vec<Self> {
+        METHODS.iter().map(|make| make(Options::default()).expect("no choice, so no mistake")).collect()
+    }
+
+    /// Reads a name with any options after it, such as `shape-ica:components=100:distance=l1`.
+    pub fn named(text: &str) -> Result<Self> {
+        let mut pieces = text.split(':');
+        let name = pieces.next().unwrap_or_default().trim();
+        let names: Vec<_> = Self::all().iter().map(|matcher| matcher.about().name).collect();
+        match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+            Some(index) => METHODS[index](Options::parse(pieces)?),
+            None => Err(Error::Invalid(format!("there is no method \"{name}\": choose from {}", names.join(", ")))),
+        }
+    }
+}
