@@ -56,6 +56,21 @@ impl Mask {
         shared as f32 / (self.area() + other.area() - shared).max(1) as f32
     }
 
+    /// The top left and bottom right corners of the box around the members, if there are any.
+    pub fn bounds(&self) -> Option<[Vec2; 2]> {
+        let spans = self.0.chunks_exact(self.width().max(1)).enumerate().filter_map(|(y, row)| {
+            let ends = [row.iter().position(|&level| level != 0)?, row.iter().rposition(|&level| level != 0)?];
+            Some(ends.map(|x| Vec2::new(x as f32, y as f32)))
+        });
+        spans.reduce(|all, span| [all[0].min(span[0]), all[1].max(span[1])])
+    }
+
+    /// Each pixel's distance from the nearest member.
+    pub fn distances(&self) -> Plane {
+        let squares = imageproc::distance_transform::euclidean_squared_distance_transform(&self.0);
+        Plane::from_values(self.width(), self.height(), squares.iter().map(|&square| (square as f32).sqrt()).collect())
+    }
+
     /// One for members and zero for the rest.
     pub fn to_plane(&self) -> Plane {
         Plane::from_values(self.width(), self.height(), self.0.iter().map(|&level| f32::from(level & 1)).collect())

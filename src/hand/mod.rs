@@ -1,5 +1,10 @@
 //! From a frame to a hand: where it is, how it is held, and which pixels are its own.
 
+pub mod anatomy;
+pub mod contour;
 pub mod landmarks;
+pub mod silhouette;
 
+pub use anatomy::{Anatomy, Finger};
 pub use landmarks::{Landmarks, Networks, Side, View};
+pub use silhouette::{Finder, Silhouette};

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::Context as _;
 use image::DynamicImage;
-use palmaris::hand::{Landmarks, Networks, Side, View};
+use palmaris::hand::{Anatomy, Finder, Landmarks, Networks, Side, Silhouette, View};
 use palmaris::{Input, Observer, Sample};
 use serde::Serialize;
 
@@ -37,6 +37,9 @@ struct Report {
     side: Option<Side>,
     view: Option<View>,
     landmarks: Vec<[f32; 2]>,
+    finder: Option<Finder>,
+    tips: Vec<[f32; 2]>,
+    valleys: Vec<[f32; 2]>,
     usable: bool,
     reason: Option<String>,
 }
@@ -92,7 +95,13 @@ fn inspect(path: &Path, input: Input, networks: Option<&Networks>, folder: Optio
     if let Ok(landmarks) = sample.get::<Landmarks>() {
         report.found = true;
         (report.side, report.view) = (Some(landmarks.side()), Some(landmarks.view()));
-        report.landmarks = landmarks.points.iter().map(|point| ((point * 100.0).round() / 100.0).into()).collect();
+        report.landmarks = landmarks.points.map(rounded).into();
+    }
+    report.finder = sample.get::<Silhouette>().ok().map(|silhouette| silhouette.finder);
+    if let Ok(anatomy) = sample.get::<Anatomy>() {
+        report.found = true;
+        report.tips = anatomy.tips.map(|tip| rounded(anatomy.contour[tip])).into();
+        report.valleys = anatomy.valleys.map(|valley| rounded(anatomy.contour[valley])).into();
     }
     if let Some(folder) = folder {
         let cannot_write = || format!("cannot write to {}", folder.display());
@@ -102,6 +111,10 @@ fn inspect(path: &Path, input: Input, networks: Option<&Networks>, folder: Optio
         }
     }
     Ok(report)
+}
+
+fn rounded(point: glam::Vec2) -> [f32; 2] {
+    ((point * 100.0).round() / 100.0).into()
 }
 
 fn summary(report: &Report) -> String {

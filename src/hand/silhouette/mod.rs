@@ -1,0 +1,48 @@
+//! Which pixels are the hand's.
+
+pub mod clean;
+pub mod plain;
+pub mod tone;
+
+use crate::frame::Mask;
+use crate::{Error, Input, Result, Sample, Stage};
+
+/// How a silhouette was found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Finder {
+    /// By a threshold, on a plain background.
+    Plain,
+    /// From the landmarks, in clutter.
+    Seeded,
+    /// By the caller.
+    Given,
+}
+
+/// The hand, with as much of the arm as looks like it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Silhouette {
+    /// Of the frame's size.
+    pub mask: Mask,
+    pub finder: Finder,
+}
+
+impl Silhouette {
+    /// A silhouette that is already known, for [`Sample::with`].
+    pub fn given(mask: Mask) -> Self {
+        Self { mask, finder: Finder::Given }
+    }
+}
+
+impl Stage for Silhouette {
+    fn make(sample: &Sample) -> Result<Self> {
+        if sample.input() == Input::Patch {
+            return Err(Error::Unusable("a patch has no outline: give a picture of the whole hand".into()));
+        }
+        let tone = sample.get::<tone::Tone>()?;
+        // Where the plain finder fails, the seeded one belongs.
+        let mask = plain::find(&tone).ok_or(Error::NoHand)?;
+        sample.show("mask", || mask.image().clone());
+        Ok(Self { mask, finder: Finder::Plain })
+    }
+}
