@@ -18,6 +18,14 @@ pub enum Error {
     Unusable(String),
     #[error("the hand-finding networks are not available: {0}")]
     Networks(String),
+    #[error("the pictures do not all show the same palm clearly: use one hand, held still")]
+    Disagreement,
+    #[error("the stored data is damaged: restore it from an export, or delete it and enrol again")]
+    Damaged,
+    #[error("the stored data has format {0}, from a newer release: update Palmaris to open it")]
+    Newer(u32),
+    #[error("these names are already in the gallery: {}; choose whether to skip or rename them", .0.join(", "))]
+    Clash(Vec<String>),
     /// A setting, table or stored record is wrong. The text is the whole message.
     #[error("{0}")]
     Invalid(String),
@@ -32,6 +40,10 @@ impl Error {
             Self::NoHand => "no-hand",
             Self::Unusable(_) => "unusable",
             Self::Networks(_) => "networks",
+            Self::Disagreement => "disagreement",
+            Self::Damaged => "damaged",
+            Self::Newer(_) => "newer-format",
+            Self::Clash(_) => "name-clash",
             Self::Invalid(_) => "invalid",
         }
     }

@@ -2,12 +2,14 @@
 
 mod error;
 pub mod frame;
+pub mod gallery;
 pub mod hand;
 #[cfg(feature = "full")]
 pub mod learn;
 pub mod methods;
 pub mod parallel;
 mod sample;
+pub mod score;
 #[cfg(feature = "full")]
 pub mod table;
 

@@ -3,8 +3,12 @@
 pub mod anatomy;
 pub mod contour;
 pub mod landmarks;
+pub mod patch;
+mod quality;
 pub mod silhouette;
 
 pub use anatomy::{Anatomy, Finger};
 pub use landmarks::{Landmarks, Networks, Side, View};
+pub use patch::Patch;
+pub use quality::{Flaw, Quality};
 pub use silhouette::{Finder, Silhouette};

@@ -6,6 +6,7 @@ mod matcher;
 mod method;
 #[cfg(feature = "full")]
 mod options;
+pub mod palm;
 #[cfg(feature = "full")]
 mod registry;
 

@@ -2,13 +2,15 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use palmaris::frame::Frame;
-use palmaris::hand::Networks;
-use palmaris::{Error, Input};
+use palmaris::hand::{Networks, Patch};
+use palmaris::score::Score;
+use palmaris::{Error, Input, Sample};
 
 /// Above an uncompressed 16-bit picture of the most pixels that the engine takes.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -36,6 +38,30 @@ impl Context {
         });
         networks.as_ref().map(Some).map_err(Error::clone)
     }
+}
+
+/// How images are read and how strictly they are compared.
+#[derive(clap::Args)]
+pub struct Matching {
+    /// What the images show
+    #[arg(long, value_enum, default_value_t)]
+    pub input: Input,
+    /// The share of impostors' attempts that may pass
+    #[arg(long = "fmr", value_name = "RATE", default_value = "0.0001", value_parser = threshold)]
+    pub threshold: Score,
+}
+
+fn threshold(rate: &str) -> anyhow::Result<Score> {
+    Ok(Score::for_false_match_rate(rate.parse()?)?)
+}
+
+/// 0 for a match and 1 for none.
+pub fn exit_code(matched: bool) -> ExitCode {
+    ExitCode::from(u8::from(!matched))
+}
+
+pub fn read_palm(path: &Path, input: Input, networks: Option<&Networks>) -> palmaris::Result<Patch> {
+    Patch::usable(&Sample::new(&read_frame(path)?, input, networks))
 }
 
 pub fn read_file(path: &Path) -> palmaris::Result<Vec<u8>> {

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::Context as _;
 use image::DynamicImage;
-use palmaris::hand::{Anatomy, Finder, Landmarks, Networks, Side, Silhouette, View};
+use palmaris::hand::{Anatomy, Finder, Landmarks, Networks, Quality, Side, Silhouette, View};
 use palmaris::{Input, Observer, Sample};
 use serde::Serialize;
 
@@ -40,6 +40,7 @@ struct Report {
     finder: Option<Finder>,
     tips: Vec<[f32; 2]>,
     valleys: Vec<[f32; 2]>,
+    quality: Option<u8>,
     usable: bool,
     reason: Option<String>,
 }
@@ -103,6 +104,11 @@ fn inspect(path: &Path, input: Input, networks: Option<&Networks>, folder: Optio
         report.tips = anatomy.tips.map(|tip| rounded(anatomy.contour[tip])).into();
         report.valleys = anatomy.valleys.map(|valley| rounded(anatomy.contour[valley])).into();
     }
+    let quality = sample.get::<Quality>();
+    report.quality = quality.as_ref().ok().map(|quality| quality.value);
+    report.reason = quality.and_then(|quality| quality.require_usable()).err().map(|error| error.to_string());
+    report.usable = report.reason.is_none();
+    report.found |= report.usable;
     if let Some(folder) = folder {
         let cannot_write = || format!("cannot write to {}", folder.display());
         std::fs::create_dir_all(&folder).with_context(cannot_write)?;

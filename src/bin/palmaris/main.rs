@@ -1,6 +1,8 @@
 //! The command line.
 
+mod compare;
 mod context;
+mod gallery;
 mod inspect;
 mod models;
 
@@ -25,6 +27,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Compare(compare::Arguments),
+    #[command(flatten)]
+    Gallery(gallery::Command),
     Inspect(inspect::Arguments),
     Models(models::Arguments),
 }
@@ -33,6 +38,8 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let context = Context::new(arguments.models);
     let outcome = match arguments.command {
+        Command::Compare(arguments) => compare::run(arguments, &context),
+        Command::Gallery(command) => gallery::run(command, &context),
         Command::Inspect(arguments) => inspect::run(arguments, &context),
         Command::Models(arguments) => models::run(arguments, &context),
     };

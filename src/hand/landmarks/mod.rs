@@ -22,6 +22,7 @@ pub const KNUCKLES: [usize; 4] = [5, 9, 13, 17];
 
 /// Which hand the picture shows, taking it as not mirrored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     Left,

@@ -1,0 +1,105 @@
+//! `palmaris compare`
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context as _;
+use palmaris::methods::palm::{self, Code, Encoder};
+use palmaris::score::Score;
+use palmaris::table::{Table, text_cell};
+use serde_json::json;
+
+use crate::context::{Context, Matching, exit_code, in_parallel, read_file, read_palm};
+
+/// Say whether two images show the same palm, or score a table of pairs
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(required_unless_present = "pairs")]
+    reference: Option<PathBuf>,
+    #[arg(required_unless_present = "pairs")]
+    probe: Option<PathBuf>,
+    /// A CSV file with the columns `reference` and `probe`, whose paths are relative to the file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["reference", "probe"])]
+    pairs: Option<PathBuf>,
+    #[command(flatten)]
+    matching: Matching,
+    /// Print JSON, a line for each pair
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: Arguments, context: &Context) -> anyhow::Result<ExitCode> {
+    let Matching { input, threshold } = arguments.matching;
+    let encode = |paths: &[PathBuf]| -> anyhow::Result<Vec<palmaris::Result<Code>>> {
+        let (networks, encoder) = (context.networks(input)?, Encoder::default());
+        Ok(in_parallel("Reading", paths, |path| Ok(encoder.encode(&read_palm(path, input, networks)?))))
+    };
+    if let Some(file) = &arguments.pairs {
+        compare_table(file, encode, threshold, arguments.json)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let paths: Vec<PathBuf> = arguments.reference.into_iter().chain(arguments.probe).collect();
+    let named =
+        encode(&paths)?.into_iter().zip(&paths).map(|(code, path)| code.with_context(|| path.display().to_string()));
+    let codes = named.collect::<anyhow::Result<Vec<_>>>()?;
+    let score = palm::score(&codes[0], &codes[1]);
+    if arguments.json {
+        println!("{}", json!({ "decision": decision(score, threshold), "score": score, "threshold": threshold }));
+    } else {
+        let verdict = if score >= threshold { "Match" } else { "No match" };
+        println!("{verdict}: score {:.1}, threshold {:.1}", score.0, threshold.0);
+    }
+    Ok(exit_code(score >= threshold))
+}
+
+fn decision(score: Score, threshold: Score) -> &'static str {
+    if score >= threshold { "match" } else { "no-match" }
+}
+
+fn compare_table(
+    file: &Path,
+    encode: impl Fn(&[PathBuf]) -> anyhow::Result<Vec<palmaris::Result<Code>>>,
+    threshold: Score,
+    json: bool,
+) -> anyhow::Result<()> {
+    const COLUMNS: [&str; 2] = ["reference", "probe"];
+    let table = read_file(file).and_then(|bytes| Table::parse(&bytes, &COLUMNS));
+    let table = table.with_context(|| file.display().to_string())?;
+    let pairs: Vec<[&str; 2]> = table.rows().map(|row| COLUMNS.map(|column| row.get(column))).collect();
+
+    let mut names = pairs.as_flattened().to_vec();
+    names.sort_unstable();
+    names.dedup();
+    names.retain(|name| !name.is_empty());
+    // A table made on Windows separates folders with backslashes.
+    let paths: Vec<PathBuf> = names.iter().map(|name| file.with_file_name("").join(name.replace('\\', "/"))).collect();
+    let codes: HashMap<&str, _> = names.into_iter().zip(encode(&paths)?).collect();
+    let code = |name: &str| match codes.get(name) {
+        Some(code) => code.as_ref().map_err(|cause| format!("{name}: {cause}")),
+        None => Err("the row lacks a path".to_owned()),
+    };
+    let scores = in_parallel("Comparing", &pairs, |[reference, probe]| Ok(palm::score(code(reference)?, code(probe)?)));
+
+    let outcomes = pairs.iter().zip(scores).map(|(pair, score): (_, Result<Score, String>)| match score {
+        Ok(score) => (pair, Some(score), decision(score, threshold), None),
+        Err(reason) => (pair, None, "not-acquired", Some(reason)),
+    });
+    if json {
+        use std::io::Write;
+        let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+        for ([reference, probe], score, decision, reason) in outcomes {
+            let line = json!({ "reference": reference, "probe": probe, "score": score, "decision": decision, "reason": reason });
+            writeln!(out, "{line}")?;
+        }
+        return Ok(out.flush()?);
+    }
+    let mut out = csv::Writer::from_writer(std::io::stdout().lock());
+    out.write_record(["reference", "probe", "score", "decision", "reason"])?;
+    for ([reference, probe], score, decision, reason) in outcomes {
+        let score = score.map(|score| format!("{:.3}", score.0)).unwrap_or_default();
+        let cells = [reference, probe, score.as_str(), decision, reason.as_deref().unwrap_or_default()];
+        out.write_record(cells.map(|cell| text_cell(cell).into_owned()))?;
+    }
+    Ok(out.flush()?)
+}

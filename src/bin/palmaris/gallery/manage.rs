@@ -1,0 +1,77 @@
+//! `palmaris list` and `delete`
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use palmaris::gallery::Name;
+use palmaris::hand::Side;
+use serde_json::json;
+
+use super::store::Place;
+use super::{hand, hands};
+
+/// Show the enrolled hands
+#[derive(clap::Args)]
+pub struct List {
+    #[command(flatten)]
+    place: Place,
+}
+
+impl List {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let mut enrolments = self.place.read()?.enrolments;
+        enrolments.sort_by_cached_key(|enrolment| enrolment.name.key());
+        let mut out = std::io::stdout().lock();
+        if self.place.json {
+            let entries = enrolments.iter().map(|one| {
+                json!({ "id": one.id, "name": one.name, "side": one.side(), "created": one.created, "references": one.references() })
+            });
+            writeln!(out, "{}", entries.collect::<serde_json::Value>())?;
+        } else {
+            for one in &enrolments {
+                writeln!(out, "{}  {:<10}  {}", one.id, hand(one.side()), one.name)?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Remove a name's hands from the gallery
+#[derive(clap::Args)]
+pub struct Delete {
+    #[arg(value_parser = Name::new, required_unless_present = "unreadable")]
+    name: Option<Name>,
+    /// Only this hand
+    #[arg(long, value_enum, requires = "name")]
+    side: Option<Side>,
+    /// Remove the records that are damaged or from a newer release instead
+    #[arg(long, conflicts_with = "name")]
+    unreadable: bool,
+    #[command(flatten)]
+    place: Place,
+}
+
+impl Delete {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let deleted = self.place.update(|store| {
+            let Some(name) = &self.name else { return Ok(std::mem::take(&mut store.unreadable).len()) };
+            store.named(name)?;
+            let chosen = store
+                .enrolments
+                .extract_if(.., |one| one.name == *name && (self.side.is_none() || self.side == one.side()));
+            let deleted = chosen.count();
+            ensure!(deleted > 0, "\"{name}\" has no {}: `palmaris list` shows what is enrolled", hand(self.side));
+            Ok(deleted)
+        })?;
+        println!(
+            "{}",
+            if self.place.json {
+                json!({ "deleted": deleted }).to_string()
+            } else {
+                format!("Deleted {}.", hands(deleted))
+            }
+        );
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,108 @@
+//! `palmaris export` and `import`: a gallery in an age file, encrypted with a passphrase.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use age::secrecy::SecretString;
+use anyhow::{Context as _, anyhow, ensure};
+use palmaris::gallery::archive::{self, OnClash};
+use serde_json::json;
+
+use super::hands;
+use super::store::{Place, private_file};
+use crate::context::read_file;
+
+/// scrypt with 256 MB, which a phone can still open. Left alone, `age` would choose by this machine's speed.
+const WORK_FACTOR: u8 = 18;
+/// 1 GB. A file that asks for more is refused before any work is done.
+const MAX_WORK_FACTOR: u8 = 20;
+const PASSPHRASE_VARIABLE: &str = "PALMARIS_PASSPHRASE";
+
+fn passphrase(prompt: &str) -> anyhow::Result<String> {
+    let typed = std::env::var(PASSPHRASE_VARIABLE).or_else(|_| rpassword::prompt_password(prompt));
+    let typed = typed.with_context(|| format!("cannot ask for the passphrase: set {PASSPHRASE_VARIABLE}"))?;
+    ensure!(!typed.is_empty(), "the passphrase is empty");
+    Ok(typed)
+}
+
+/// Write the gallery to a new file, encrypted with a passphrase (asked for, or in PALMARIS_PASSPHRASE)
+#[derive(clap::Args)]
+pub struct Export {
+    file: PathBuf,
+    #[command(flatten)]
+    place: Place,
+}
+
+impl Export {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let mut store = self.place.read()?;
+        ensure!(!store.enrolments.is_empty(), "the gallery is empty: there is nothing to export");
+        ensure!(!self.file.exists(), "{} exists: choose another name", self.file.display());
+        // An import takes all records or none, so an unreadable one would make the whole export useless.
+        store.unreadable.clear();
+        let secret = passphrase("Passphrase: ")?;
+        ensure!(secret == passphrase("The same again: ")?, "the two passphrases differ");
+        let mut recipient = age::scrypt::Recipient::new(SecretString::from(secret));
+        recipient.set_work_factor(WORK_FACTOR);
+        let encrypted = age::encrypt(&recipient, &store.to_bytes())?;
+        private_file(&self.file, &encrypted)
+            .and_then(|file| Ok(file.persist_noclobber(&self.file)?))
+            .with_context(|| format!("cannot write {}", self.file.display()))?;
+        let count = store.enrolments.len();
+        println!(
+            "{}",
+            if self.place.json {
+                json!({ "exported": count }).to_string()
+            } else {
+                format!("Exported {}.", hands(count))
+            }
+        );
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Add the hands of an export to the gallery, all or none
+#[derive(clap::Args)]
+pub struct Import {
+    file: PathBuf,
+    /// What to do with a hand whose name the gallery already uses; without this, such a name stops the import
+    #[arg(long, value_enum)]
+    on_clash: Option<OnClash>,
+    #[command(flatten)]
+    place: Place,
+}
+
+impl Import {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let archive = self.decrypt().with_context(|| self.file.display().to_string())?;
+        let (added, skipped) = self.place.update(|store| {
+            let existing: Vec<_> = store.enrolments.iter().map(|one| (one.id, one.name.clone())).collect();
+            let merge = archive::merge(&existing, &archive, self.on_clash).map_err(|cause| match cause {
+                palmaris::Error::Clash(_) => anyhow!("{cause} with --on-clash"),
+                _ => anyhow!("{}: {cause}", self.file.display()),
+            })?;
+            let added = merge.added.len();
+            store.enrolments.extend(merge.added);
+            Ok((added, merge.skipped))
+        })?;
+        if self.place.json {
+            println!("{}", json!({ "added": added, "skipped": skipped }));
+        } else {
+            println!("Imported {} and skipped {skipped}.", hands(added));
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn decrypt(&self) -> anyhow::Result<Vec<u8>> {
+        let encrypted = read_file(&self.file)?;
+        let is_export = age::Decryptor::new_buffered(&encrypted[..]).is_ok_and(|file| file.is_scrypt());
+        ensure!(is_export, "this is not an export: it is not an age file with a passphrase");
+        let mut identity = age::scrypt::Identity::new(SecretString::from(passphrase("Passphrase: ")?));
+        identity.set_max_work_factor(MAX_WORK_FACTOR);
+        age::decrypt(&identity, &encrypted).map_err(|cause| match cause {
+            age::DecryptError::DecryptionFailed => anyhow!("the passphrase is wrong"),
+            age::DecryptError::ExcessiveWork { .. } => anyhow!("its scrypt work factor is over {MAX_WORK_FACTOR}"),
+            _ => anyhow!("the export is damaged ({cause})"),
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! One enrolled hand.
+
+use serde::{Deserialize, Serialize};
+
+use super::template::Template;
+use super::{Name, Probe};
+use crate::hand::Side;
+use crate::score::Score;
+use crate::{Error, Result};
+
+/// Tells enrolments apart: a name that is deleted and enrolled again gets a new one. As text it is 32 hex digits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Id(u128);
+
+impl Id {
+    pub fn from_random(bytes: [u8; 16]) -> Self {
+        Self(u128::from_be_bytes(bytes))
+    }
+}
+
+impl std::fmt::Display for Id {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{:032x}", self.0)
+    }
+}
+
+impl From<Id> for String {
+    fn from(id: Id) -> Self {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for Id {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let number = u128::from_str_radix(&text, 16).ok().filter(|_| text.len() == 32);
+        number.map(Self).ok_or_else(|| Error::Invalid("an enrolment's id is 32 hex digits".into()))
+    }
+}
+
+/// One hand under one name. It holds codes of the palm's lines, and no pixels.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Enrolment {
+    pub id: Id,
+    pub name: Name,
+    /// Milliseconds since 1970.
+    pub created: u64,
+    /// The movement check's poses that this hand cannot make.
+    pub skipped_poses: Vec<String>,
+    pub(super) template: Template,
+}
+
+impl Enrolment {
+    /// Fails unless the frames are good enough to keep and show one and the same palm.
+    pub fn new(id: Id, name: Name, created: u64, frames: &Probe) -> Result<Self> {
+        Ok(Self { id, name, created, skipped_poses: Vec::new(), template: Template::new(frames)? })
+    }
+
+    pub fn side(&self) -> Option<Side> {
+        self.template.side
+    }
+
+    /// How many views of the palm it holds.
+    pub fn references(&self) -> usize {
+        self.template.references.len()
+    }
+
+    /// The score of a whole attempt, however many frames and references it compares.
+    pub fn score(&self, probe: &Probe) -> Score {
+        self.template.score(probe)
+    }
+
+    /// Keeps a view from a verified attempt too, so that its room and camera are recognised more easily.
+    pub fn add_room(&mut self, probe: &Probe, threshold: Score) -> Result<()> {
+        if self.score(probe) < threshold {
+            return Err(Error::Unusable("this palm does not match the enrolment, so it cannot be added".into()));
+        }
+        self.template.add(probe);
+        Ok(())
+    }
+
+    /// Whether its template comes from this release's encoder.
+    pub fn is_current(&self) -> bool {
+        self.template.is_current()
+    }
+
+    /// Brings a template from another release's encoder up to date from a verified attempt. Says whether it did.
+    pub fn renew(&mut self, probe: &Probe, threshold: Score) -> bool {
+        let due = !self.is_current() && self.score(probe) >= threshold;
+        due && Template::new(probe).map(|template| self.template = template).is_ok()
+    }
+}

@@ -1,0 +1,1 @@
+//! Several frames of one palm into one with less noise.

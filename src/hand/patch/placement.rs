@@ -1,0 +1,48 @@
+//! Where on the hand the patch lies.
+
+use glam::{Affine2, Mat2, Vec2};
+
+use super::SIDE;
+use crate::hand::Landmarks;
+
+/// The wrist, the thumb's base and the knuckles of a mean right palm. The knuckles' centre is the origin, and the
+/// wrist is one away.
+const MEAN_HAND: [(usize, Vec2); 6] = [
+    (0, Vec2::new(0.0, 1.0)),
+    (1, Vec2::new(0.36, 0.82)),
+    (5, Vec2::new(0.35, -0.07)),
+    (9, Vec2::new(0.11, -0.09)),
+    (13, Vec2::new(-0.12, -0.01)),
+    (17, Vec2::new(-0.34, 0.17)),
+];
+/// The patch's top left corner and its side, on the mean hand.
+const CORNER: Vec2 = Vec2::new(-0.37, 0.02);
+const SPAN: f32 = 0.78;
+
+/// Maps the patch's pixels into the frame.
+pub fn to_frame(landmarks: &Landmarks) -> Affine2 {
+    let step = SPAN / SIDE as f32;
+    fit(&MEAN_HAND.map(|(joint, mean)| (mean, landmarks.points[joint])))
+        * Affine2::from_scale_angle_translation(Vec2::splat(step), 0.0, CORNER + step / 2.0)
+}
+
+/// The patch's corners in the frame, for drawing.
+pub fn corners(landmarks: &Landmarks) -> [Vec2; 4] {
+    let to_frame = to_frame(landmarks);
+    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| to_frame.transform_point2(corner * SIDE as f32 - 0.5))
+}
+
+/// The least-squares affine map from the first point of each pair to the second.
+fn fit(pairs: &[(Vec2, Vec2)]) -> Affine2 {
+    let count = pairs.len() as f32;
+    let from_centre = pairs.iter().map(|pair| pair.0).sum::<Vec2>() / count;
+    let to_centre = pairs.iter().map(|pair| pair.1).sum::<Vec2>() / count;
+    let outer = |a: Vec2, b: Vec2| Mat2::from_cols(a * b.x, a * b.y);
+    let (mut spread, mut cross) = (Mat2::ZERO, Mat2::ZERO);
+    for &(from, to) in pairs {
+        spread += outer(from - from_centre, from - from_centre);
+        cross += outer(to - to_centre, from - from_centre);
+    }
+    let linear = cross * spread.inverse();
+    Affine2::from_mat2_translation(linear, to_centre - linear * from_centre)
+}
