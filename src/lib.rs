@@ -11,6 +11,8 @@ pub mod parallel;
 mod sample;
 pub mod score;
 #[cfg(feature = "full")]
+pub mod synth;
+#[cfg(feature = "full")]
 pub mod table;
 
 pub use error::{Error, Result};

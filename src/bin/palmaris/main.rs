@@ -5,6 +5,7 @@ mod context;
 mod gallery;
 mod inspect;
 mod models;
+mod synth;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,6 +33,7 @@ enum Command {
     Gallery(gallery::Command),
     Inspect(inspect::Arguments),
     Models(models::Arguments),
+    Synth(synth::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
         Command::Gallery(command) => gallery::run(command, &context),
         Command::Inspect(arguments) => inspect::run(arguments, &context),
         Command::Models(arguments) => models::run(arguments, &context),
+        Command::Synth(arguments) => synth::run(arguments),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("palmaris: {error:#}");

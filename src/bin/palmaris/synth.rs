@@ -1,0 +1,279 @@
+//! `palmaris synth`
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context as _;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ValueEnum, value_parser};
+use glam::Vec2;
+use palmaris::frame::{Frame, luma};
+use palmaris::hand::Side;
+use palmaris::synth::{Backdrop, Hand, Person, Pose, Rendering, Shot};
+
+use crate::context::{in_parallel, progress};
+
+/// Draw hands that belong to nobody
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    what: What,
+    #[command(flatten)]
+    look: Look,
+}
+
+#[derive(clap::Subcommand)]
+enum What {
+    /// A folder of people, with a manifest.csv for `eval`
+    People {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// How many people, with seeds from --person upwards
+        #[arg(long, default_value_t = 10, value_parser = value_parser!(u64).range(1..=100_000))]
+        count: u64,
+        /// Visits by each person, each in its own room and light
+        #[arg(long, default_value_t = 2, value_parser = value_parser!(u64).range(1..=100))]
+        sessions: u64,
+        /// Pictures in each visit
+        #[arg(long, default_value_t = 3, value_parser = value_parser!(u64).range(1..=100))]
+        shots: u64,
+        /// Also write each picture's true silhouette to DIR/masks/
+        #[arg(long)]
+        masks: bool,
+    },
+    /// One picture, in the format that its extension names
+    Image {
+        file: PathBuf,
+        /// Also write the true silhouette
+        #[arg(long, value_name = "FILE")]
+        mask: Option<PathBuf>,
+    },
+    /// A .y4m clip of a swaying hand, which Chromium can play as its camera
+    Clip {
+        file: PathBuf,
+        /// A multiple of 4 loops without a jump
+        #[arg(long, default_value_t = 4, value_parser = value_parser!(u32).range(1..=600))]
+        seconds: u32,
+        /// Frames in a second
+        #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=60))]
+        fps: u32,
+    },
+}
+
+#[derive(clap::Args)]
+struct Look {
+    /// The person's seed
+    #[arg(long, global = true, default_value_t = 1)]
+    person: u32,
+    /// The seed of the placing, the light and the room
+    #[arg(long, global = true, default_value_t = 1)]
+    shot: u32,
+    /// Draw the left hand instead of the right
+    #[arg(long, global = true)]
+    left: bool,
+    /// Several poses, with commas between, share a clip's time or take turns in a visit
+    #[arg(long, global = true, value_delimiter = ',', value_parser = pose_parser())]
+    pose: Vec<Pose>,
+    #[arg(long, global = true, value_enum, default_value = "room")]
+    backdrop: Behind,
+    /// Anything else about the picture, with commas between
+    #[arg(long, global = true, value_enum, value_delimiter = ',')]
+    with: Vec<Twist>,
+    /// In pixels; 480x640 is a portrait
+    #[arg(long, global = true, default_value = "640x480", value_parser = parse_size)]
+    size: (usize, usize),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Behind {
+    Room,
+    Dark,
+    Light,
+    Skin,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Twist {
+    Far,
+    Near,
+    Dark,
+    Blur,
+    Grey,
+    Shake,
+    Ring,
+    Sleeve,
+    Glove,
+    MissingFinger,
+    TwoHands,
+    NoHand,
+}
+
+fn pose_parser() -> impl TypedValueParser<Value = Pose> {
+    let named = |name: String| Pose::NAMED.iter().find(|pose| pose.0 == name).map(|pose| pose.1).ok_or("no such pose");
+    PossibleValuesParser::new(Pose::NAMED.map(|pose| pose.0)).try_map(named)
+}
+
+fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (16..=8192).contains(side));
+    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or("give a width and a height from 16 to 8192, as in 640x480")
+}
+
+/// A person's hand, and the stranger's that may share its pictures.
+struct Sitter<'a> {
+    look: &'a Look,
+    hand: Hand,
+    stranger: Option<Hand>,
+}
+
+impl Look {
+    fn has(&self, twist: Twist) -> bool {
+        self.with.contains(&twist)
+    }
+
+    fn sitter(&self, seed: u64) -> Sitter<'_> {
+        let side = if self.left { Side::Left } else { Side::Right };
+        let person = Person { missing_finger: self.has(Twist::MissingFinger).then_some(3), ..Person::new(seed) };
+        let stranger = self.has(Twist::TwoHands).then(|| Person::new(seed + 1).hand(side));
+        Sitter { look: self, hand: person.hand(side), stranger }
+    }
+
+    /// The shot with one seed, in the room and light of another.
+    fn shot(&self, seed: u64, room: u64) -> Shot {
+        let (usual, (width, height)) = (Shot::new(seed), self.size);
+        let times = |twist, factor: f32| if self.has(twist) { factor } else { 1.0 };
+        let mut light = Shot::new(room).light;
+        light.brightness *= times(Twist::Dark, 0.15);
+        Shot {
+            width,
+            height,
+            light,
+            backdrop: match self.backdrop {
+                Behind::Room => Backdrop::Room(room),
+                Behind::Dark => Backdrop::Dark,
+                Behind::Light => Backdrop::Light,
+                Behind::Skin => Backdrop::SkinWall,
+            },
+            centre: usual.centre - Vec2::X * if self.has(Twist::TwoHands) { 0.22 } else { 0.0 },
+            scale: usual.scale * times(Twist::Far, 0.33) * times(Twist::Near, 1.8),
+            blur: usual.blur * times(Twist::Blur, 6.0),
+            grey: self.has(Twist::Grey),
+            ring: self.has(Twist::Ring),
+            sleeve: self.has(Twist::Sleeve),
+            glove: self.has(Twist::Glove),
+            ..usual
+        }
+    }
+
+    /// The shot in the pose that lies `place` poses along the list, which starts again at its end.
+    fn posed(&self, shot: Shot, place: f32) -> Shot {
+        if self.pose.is_empty() {
+            return shot;
+        }
+        let [held, next] = [0, 1].map(|step| self.pose[(place as usize + step) % self.pose.len()]);
+        // Each pose is held for three quarters of its time.
+        Shot { pose: held.blend(next, (4.0 * place.fract() - 3.0).max(0.0)), ..shot }
+    }
+}
+
+impl Sitter<'_> {
+    fn render(&self, shot: Shot, seconds: f32) -> Rendering {
+        let mut shot = if self.look.has(Twist::Shake) { shot.shaken(seconds, 0.12) } else { shot };
+        let beside = Shot { centre: Vec2::new(1.0 - shot.centre.x, shot.centre.y), scale: 0.88 * shot.scale, ..shot };
+        if self.look.has(Twist::NoHand) {
+            shot.centre.y = 100.0;
+        }
+        self.hand.render_before(&shot, self.stranger.as_ref().map(|hand| (hand, beside)).as_slice())
+    }
+}
+
+pub fn run(Arguments { what, look }: Arguments) -> anyhow::Result<ExitCode> {
+    let (person, shot) = (u64::from(look.person), look.shot(look.shot.into(), look.shot.into()));
+    match what {
+        What::People { folder, count, sessions, shots, masks } => {
+            let seeds: Vec<u64> = (person..person + count).collect();
+            write_people(&folder, &look, &seeds, [sessions, shots], masks).with_context(|| cannot_write(&folder))?;
+        }
+        What::Image { file, mask } => {
+            let rendering = look.sitter(person).render(look.posed(shot, 0.0), 0.0);
+            rendering.frame.pixels().save(&file).with_context(|| cannot_write(&file))?;
+            if let Some(file) = mask {
+                rendering.mask.image().save(&file).with_context(|| cannot_write(&file))?;
+            }
+        }
+        What::Clip { file, seconds, fps } => {
+            write_clip(&file, &look.sitter(person), shot, seconds, fps).with_context(|| cannot_write(&file))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+fn write_people(
+    folder: &Path,
+    look: &Look,
+    seeds: &[u64],
+    [sessions, shots]: [u64; 2],
+    masks: bool,
+) -> anyhow::Result<()> {
+    // A manifest of real hands may have taken hours to make.
+    let manifest = folder.join("manifest.csv");
+    anyhow::ensure!(!manifest.exists(), "it already has a manifest.csv: choose another folder, or delete this one");
+    std::fs::create_dir_all(if masks { folder.join("masks") } else { folder.to_owned() })?;
+    let rows = in_parallel("Drawing", seeds, |&person| {
+        let (sitter, mut rows) = (look.sitter(person), String::new());
+        let subject = format!("{person:03}-{}", if look.left { Side::Left } else { Side::Right });
+        for (session, shot) in (1..=sessions).flat_map(|session| (1..=shots).map(move |shot| (session, shot))) {
+            let room = (u64::from(look.shot) << 44) ^ (person << 16) ^ (session << 8);
+            let rendering = sitter.render(look.posed(look.shot(room + shot, room), (shot - 1) as f32), shot as f32);
+            let name = format!("{subject}-{session}-{shot}.png");
+            rendering.frame.pixels().save(folder.join(&name))?;
+            if masks {
+                rendering.mask.image().save(folder.join("masks").join(&name))?;
+            }
+            rows += &format!("{name},{subject},{session},synthetic\n");
+        }
+        anyhow::Ok(rows)
+    });
+    let rows: String = rows.into_iter().collect::<anyhow::Result<_>>()?;
+    Ok(std::fs::write(manifest, format!("path,subject,session,device\n{rows}"))?)
+}
+
+fn write_clip(file: &Path, sitter: &Sitter, shot: Shot, seconds: u32, fps: u32) -> anyhow::Result<()> {
+    anyhow::ensure!(file.extension().is_some_and(|end| end.eq_ignore_ascii_case("y4m")), "a clip's name ends in .y4m");
+    anyhow::ensure!((shot.width | shot.height).is_multiple_of(2), "a clip's width and height must be even");
+    let mut out = BufWriter::new(File::create(file)?);
+    writeln!(out, "YUV4MPEG2 W{} H{} F{fps}:1 Ip A1:1 C420jpeg", shot.width, shot.height)?;
+    let (look, bar) = (sitter.look, progress("Drawing", seconds as usize));
+    for second in 0..seconds {
+        let times: Vec<f32> = (0..fps).map(|frame| second as f32 + frame as f32 / fps as f32).collect();
+        let frames = palmaris::parallel::map(&times, |&time| {
+            let posed = look.posed(shot, time / seconds as f32 * look.pose.len() as f32);
+            yuv420(&sitter.render(posed.after(time), time).frame)
+        });
+        for frame in frames {
+            writeln!(out, "FRAME")?;
+            out.write_all(&frame)?;
+        }
+        bar.inc(1);
+    }
+    Ok(out.flush()?)
+}
+
+/// The three planes of ITU-R BT.601 video, with colour at half the resolution.
+fn yuv420(frame: &Frame) -> Vec<u8> {
+    let mut planes: Vec<u8> =
+        frame.pixels().pixels().map(|pixel| (16.5 + luma(pixel.0.map(f32::from)) * 219.0 / 255.0) as u8).collect();
+    for (channel, span) in [(2, 1.772), (0, 1.402)] {
+        for (y, x) in (0..frame.height() / 2).flat_map(|y| (0..frame.width() / 2).map(move |x| (y, x))) {
+            let colour = frame.colour_at(Vec2::new(x as f32, y as f32) * 2.0 + 0.5);
+            planes.push((128.5 + (colour[channel] - luma(colour)) / span * 224.0 / 255.0) as u8);
+        }
+    }
+    planes
+}
