@@ -40,8 +40,12 @@ impl Stage for Silhouette {
             return Err(Error::Unusable("a patch has no outline: give a picture of the whole hand".into()));
         }
         let tone = sample.get::<tone::Tone>()?;
-        // Where the plain finder fails, the seeded one belongs.
-        let mask = plain::find(&tone).ok_or(Error::NoHand)?;
+        let mask = match plain::find(&tone) {
+            Some(found) => found.mask,
+            // A mask is a silhouette even if it shows no open hand.
+            None if sample.input() == Input::Mask => plain::at_level(&tone, 0.5),
+            None => return Err(Error::NoHand),
+        };
         sample.show("mask", || mask.image().clone());
         Ok(Self { mask, finder: Finder::Plain })
     }

@@ -1,13 +1,15 @@
 //! One number for each pixel that tells a plain background from what lies on it.
 
-use glam::{Affine2, Vec2, Vec3};
+use glam::Vec3;
 
 use super::clean::rim;
 use crate::frame::{Frame, Mask, Plane};
 use crate::{Result, Sample, Stage};
 
-/// Larger frames are shrunk to this many pixels on their longer side. Edges are still placed between pixels.
-const LONGEST_SIDE: f32 = 800.0;
+/// Larger frames are shrunk to at most this many pixels on their longer side. Edges are still placed between pixels.
+const LONGEST_SIDE: usize = 800;
+/// In pixels. It takes off sensor noise and single specks, and keeps the slit between close fingers.
+const BLUR: f32 = 0.8;
 
 /// Each pixel's place between the two colours that k-means finds (Yörük et al., section 2.1).
 #[derive(Debug, Clone)]
@@ -18,15 +20,15 @@ pub struct Tone {
     pub background: Vec3,
     pub foreground: Vec3,
     frame_size: [usize; 2],
+    shrink: usize,
 }
 
 impl Tone {
     pub fn of(frame: &Frame) -> Self {
-        let shrink = (frame.size().max_element() / LONGEST_SIDE).max(1.0);
-        let size = (frame.size() / shrink).round().max(Vec2::ONE);
-        let (width, height) = (size.x as usize, size.y as usize);
-        let [red, green, blue] = frame.warp(width, height, scaling(frame.size() / size));
-        let colour = |x: usize, y: usize| Vec3::new(red[(x, y)], green[(x, y)], blue[(x, y)]);
+        let shrink = frame.width().max(frame.height()).div_ceil(LONGEST_SIDE);
+        let (width, height) = (frame.width().div_ceil(shrink), frame.height().div_ceil(shrink));
+        let colours = block_means(frame, shrink);
+        let colour = |x: usize, y: usize| colours[y * width + x];
 
         // Every fifth pixel each way is plenty for two means.
         let some: Vec<Vec3> =
@@ -40,9 +42,9 @@ impl Tone {
         let hue = Hue::of(foreground, some.iter().copied().filter(|&colour| nearer(colour, foreground, background)));
         let plane = Plane::from_fn(width, height, |x, y| {
             let tone = (colour(x, y) - background).dot(axis);
-            hue.as_ref().map_or(tone, |hue| tone.min(tone * hue.likeness(colour(x, y))))
+            hue.as_ref().filter(|_| tone > 0.05).map_or(tone, |hue| tone * hue.likeness(colour(x, y)))
         });
-        Self { plane, background, foreground, frame_size: [frame.width(), frame.height()] }
+        Self { plane: plane.blur(BLUR), background, foreground, frame_size: [frame.width(), frame.height()], shrink }
     }
 
     /// The tone that Otsu's method puts between the classes.
@@ -60,8 +62,22 @@ impl Tone {
     /// The pixels of the frame where a plane of this one's size is above zero.
     pub fn to_frame_mask(&self, field: &Plane) -> Mask {
         let [width, height] = self.frame_size;
-        let to_field = scaling(Vec2::new(field.width() as f32 / width as f32, field.height() as f32 / height as f32));
-        Mask::from_fn(width, height, |x, y| field.at(to_field.transform_point2(Vec2::new(x as f32, y as f32))) > 0.0)
+        let mut image = image::GrayImage::new(width as u32, height as u32);
+        // Bilinear, one direction at a time: the two pixels of the field around a frame's pixel, and its place between.
+        let between = |pixel: usize, count: usize| {
+            let at = ((pixel as f32 + 0.5) / self.shrink as f32 - 0.5).max(0.0);
+            (at as usize, (at as usize + 1).min(count - 1), at.fract())
+        };
+        let columns: Vec<_> = (0..width).map(|x| between(x, field.width())).collect();
+        for (y, row) in image.chunks_exact_mut(width).enumerate() {
+            let (above, below, down) = between(y, field.height());
+            let line: Vec<f32> =
+                field.row(above).iter().zip(field.row(below)).map(|(a, b)| a + (b - a) * down).collect();
+            for (level, &(left, right, across)) in row.iter_mut().zip(&columns) {
+                *level = if line[left] + (line[right] - line[left]) * across > 0.0 { 255 } else { 0 };
+            }
+        }
+        Mask::from_image(image)
     }
 }
 
@@ -73,11 +89,26 @@ impl Stage for Tone {
     }
 }
 
-/// Maps the pixels of one grid to those of another that covers the same picture `factor` times as finely.
-fn scaling(factor: Vec2) -> Affine2 {
-    Affine2::from_scale_angle_translation(factor, 0.0, (factor - 1.0) / 2.0)
+/// The mean colour of each square of `side` pixels, row by row. The last ones may be cut short by the frame's edge.
+fn block_means(frame: &Frame, side: usize) -> Vec<Vec3> {
+    let (pixels, width) = (frame.pixels().as_raw().as_chunks::<3>().0, frame.width());
+    let mut means = Vec::new();
+    for band in pixels.chunks(width * side) {
+        for left in (0..width).step_by(side) {
+            let (right, rows) = ((left + side).min(width), band.len() / width);
+            let mut sum = Vec3::ZERO;
+            for row in 0..rows {
+                for &[red, green, blue] in &band[row * width + left..row * width + right] {
+                    sum += Vec3::new(red.into(), green.into(), blue.into());
+                }
+            }
+            means.push(sum / (rows * (right - left)) as f32);
+        }
+    }
+    means
 }
 
+#[inline]
 fn nearer(colour: Vec3, to: Vec3, than: Vec3) -> bool {
     colour.distance_squared(to) < colour.distance_squared(than)
 }
@@ -114,6 +145,7 @@ impl Hue {
     }
 
     /// 1 for this hue and for greys, falling to 0 for a strong colour of another hue.
+    #[inline]
     fn likeness(&self, colour: Vec3) -> f32 {
         /// Foreign chroma as a share of brightness. Veins and pressed skin stay under the first.
         const FADE: [f32; 2] = [0.12, 0.2];
@@ -123,6 +155,7 @@ impl Hue {
     }
 }
 
+#[inline]
 fn chroma(colour: Vec3) -> Vec3 {
     colour - colour.element_sum() / 3.0
 }
