@@ -1,6 +1,8 @@
 //! Hand recognition for the browser and the command line.
 
 mod error;
+#[cfg(feature = "full")]
+pub mod eval;
 pub mod frame;
 pub mod gallery;
 pub mod hand;

@@ -49,8 +49,13 @@ impl Matcher {
 
     /// The name with the options that differ from their defaults, as [`Matcher::named`] reads it.
     pub fn name(&self) -> String {
-        let changed = self.settings.iter().filter(|setting| setting.value != setting.default);
-        changed.fold(self.about.name.into(), |name, setting| format!("{name}:{}={}", setting.name, setting.value))
+        self.about.name.to_owned() + &Setting::changes(&self.settings)
+    }
+
+    /// Enrols features as they were extracted.
+    pub fn reduce_and_enrol(&self, model: &Model, references: &[&Features]) -> Result<Template> {
+        let reduced = references.iter().map(|features| self.reduce(model, features)).collect::<Result<Vec<_>>>()?;
+        self.enrol(model, &reduced.iter().collect::<Vec<_>>())
     }
 }
 

@@ -5,14 +5,26 @@ mod matcher;
 #[cfg(feature = "full")]
 mod method;
 #[cfg(feature = "full")]
+pub mod morales;
+#[cfg(feature = "full")]
 mod options;
 pub mod palm;
 #[cfg(feature = "full")]
+mod palm_method;
+#[cfg(feature = "full")]
+mod recipe;
+#[cfg(feature = "full")]
 mod registry;
+#[cfg(feature = "full")]
+mod training;
 
+#[cfg(feature = "full")]
+pub(crate) use matcher::{load, save};
 #[cfg(feature = "full")]
 pub use {
     matcher::{AnyMethod, Features, Matcher, Model, Template},
     method::{About, Method, Pairwise, Person, Record, best},
     options::{Allowed, Options, Setting},
+    recipe::{Catalogue, Listing, Recipe},
+    training::{Learnt, Models},
 };

@@ -18,6 +18,14 @@ pub struct Setting {
     pub allowed: Allowed,
 }
 
+impl Setting {
+    /// `:name=value` for each option that is not at its default.
+    pub(super) fn changes(settings: &[Self]) -> String {
+        let changed = settings.iter().filter(|setting| setting.value != setting.default);
+        changed.map(|setting| format!(":{}={}", setting.name, setting.value)).collect()
+    }
+}
+
 /// The values that an option takes.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]

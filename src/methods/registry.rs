@@ -5,7 +5,10 @@ use crate::{Error, Result};
 
 /// A new method needs one line here: `Matcher::of::<super::its_file::ItsType>,`.
 const METHODS: &[fn(Options) -> Result<Matcher>] = &[
+    Matcher::of::<super::palm_method::Palm>,
     // Morales, González and Ferrer (2012)
+    Matcher::of::<super::morales::Olof>,
+    Matcher::of::<super::morales::Msift>,
     // Yörük, Dutağacı and Sankur (2006)
     // Font-Aragones, Faundez-Zanuy and Mekyska
 ];

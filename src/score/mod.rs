@@ -1,5 +1,7 @@
 //! From similarities to scores that can be acted on.
 
 mod calibration;
+#[cfg(feature = "full")]
+pub mod fusion;
 
 pub use calibration::{Calibration, Score};

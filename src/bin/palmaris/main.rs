@@ -2,10 +2,13 @@
 
 mod compare;
 mod context;
+mod eval;
 mod gallery;
 mod inspect;
+mod methods;
 mod models;
 mod synth;
+mod train;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,6 +35,9 @@ enum Command {
     #[command(flatten)]
     Gallery(gallery::Command),
     Inspect(inspect::Arguments),
+    Eval(eval::Arguments),
+    Train(train::Arguments),
+    Methods(methods::Arguments),
     Models(models::Arguments),
     Synth(synth::Arguments),
 }
@@ -43,6 +49,9 @@ fn main() -> ExitCode {
         Command::Compare(arguments) => compare::run(arguments, &context),
         Command::Gallery(command) => gallery::run(command, &context),
         Command::Inspect(arguments) => inspect::run(arguments, &context),
+        Command::Eval(arguments) => eval::run(arguments, &context),
+        Command::Train(arguments) => train::run(arguments, &context),
+        Command::Methods(arguments) => methods::run(arguments),
         Command::Models(arguments) => models::run(arguments, &context),
         Command::Synth(arguments) => synth::run(arguments),
     };

@@ -1,0 +1,134 @@
+//! One image to every method's features. This is the part that can be spread over workers.
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::protocol::Labels;
+use super::{Failure, Manifest};
+use crate::methods::{Features, Learnt, Matcher, Models, Person, Recipe, load, save};
+use crate::{Result, Sample};
+
+/// Seconds since any fixed moment. The engine has no clock of its own.
+pub type Clock = fn() -> f64;
+
+/// One image's features by each of an [`Extractor`]'s methods, or why there are none.
+#[derive(Clone)]
+pub struct Extracted {
+    pub(super) features: Vec<std::result::Result<Features, String>>,
+    pub(super) seconds: Vec<f32>,
+    /// Tells the same pixels under another name. Zero if the file could not be read.
+    pub(super) digest: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Saved {
+    features: Vec<(String, std::result::Result<ByteBuf, String>, f32)>,
+    digest: u64,
+}
+
+/// The methods that some recipes use, each once.
+#[derive(Clone)]
+pub struct Extractor {
+    pub(super) matchers: Vec<Matcher>,
+    pub(super) clock: Clock,
+}
+
+impl Extractor {
+    pub fn new(recipes: &[Recipe], clock: Clock) -> Self {
+        Self { matchers: Recipe::matchers(recipes), clock }
+    }
+
+    /// Stages that several methods share are made once, and count in the time of the first.
+    pub fn extract(&self, sample: &Sample) -> Extracted {
+        let extract = |matcher: &Matcher| self.timed(|| matcher.extract(sample).map_err(|error| error.to_string()));
+        let (features, seconds) = self.matchers.iter().map(extract).unzip();
+        Extracted { features, seconds, digest: digest(sample.frame().pixels()) }
+    }
+
+    /// Stands for an image that could not be read.
+    pub fn failed(&self, reason: &str) -> Extracted {
+        let count = self.matchers.len();
+        Extracted { features: vec![Err(reason.into()); count], seconds: vec![0.0; count], digest: 0 }
+    }
+
+    pub fn save(&self, extracted: &Extracted) -> Vec<u8> {
+        let features = self.matchers.iter().zip(&extracted.features).zip(&extracted.seconds);
+        let features = features.map(|((matcher, features), &seconds)| {
+            (matcher.name(), features.clone().map(|features| matcher.save_features(&features).into()), seconds)
+        });
+        save(&Saved { features: features.collect(), digest: extracted.digest })
+    }
+
+    /// Reads what any extractor saved. A method that it did not have counts as having failed.
+    pub fn load(&self, bytes: &[u8]) -> Result<Extracted> {
+        let saved: Saved = load(bytes, "the features")?;
+        let mut extracted = self.failed("its features were saved without this method and these options");
+        for (name, features, seconds) in saved.features {
+            if let Some(part) = self.matchers.iter().position(|matcher| matcher.name() == name) {
+                extracted.seconds[part] = seconds;
+                extracted.features[part] = match features {
+                    Ok(bytes) => Ok(self.matchers[part].load_features(&bytes)?),
+                    Err(reason) => Err(reason),
+                };
+            }
+        }
+        Ok(Extracted { digest: saved.digest, ..extracted })
+    }
+
+    /// Trains every method on all the images of a manifest, which `extracted` follows row by row.
+    pub fn train(&self, manifest: &Manifest, extracted: &[Extracted]) -> Result<Models> {
+        let subjects = Labels::new(&manifest.entries, |entry| &entry.subject);
+        let train = |(part, matcher)| {
+            let mut people: Vec<Person<Features>> = vec![Vec::new(); subjects.names.len()];
+            for (&subject, extracted) in subjects.of.iter().zip(extracted) {
+                people[subject].extend(extracted.of(part));
+            }
+            Learnt::train(matcher, &people, true)
+        };
+        let learnt = self.matchers.iter().enumerate().map(train).collect::<Result<_>>();
+        Ok(Models { learnt: learnt?, seen: extracted.iter().map(|extracted| extracted.digest).collect() })
+    }
+
+    /// One failure for each distinct reason that an image gave.
+    pub fn failures(&self, path: &str, extracted: &Extracted) -> Vec<Failure> {
+        self.group(path, &extracted.reasons())
+    }
+
+    pub(super) fn group(&self, path: &str, reasons: &[Option<String>]) -> Vec<Failure> {
+        let mut failures: Vec<Failure> = Vec::new();
+        for (matcher, reason) in self.matchers.iter().zip(reasons) {
+            let Some(reason) = reason else { continue };
+            match failures.iter_mut().find(|failure| failure.reason == *reason) {
+                Some(failure) => failure.methods.push(matcher.name()),
+                None => {
+                    failures.push(Failure { path: path.into(), reason: reason.clone(), methods: vec![matcher.name()] })
+                }
+            }
+        }
+        failures
+    }
+
+    pub(super) fn timed<T>(&self, work: impl FnOnce() -> T) -> (T, f32) {
+        let start = (self.clock)();
+        (work(), ((self.clock)() - start) as f32)
+    }
+}
+
+impl Extracted {
+    pub(super) fn of(&self, part: usize) -> Option<&Features> {
+        self.features[part].as_ref().ok()
+    }
+
+    pub(super) fn reasons(&self) -> Vec<Option<String>> {
+        self.features.iter().map(|features| features.as_ref().err().cloned()).collect()
+    }
+}
+
+/// A hash that is the same in every build, unlike the standard library's. It is never zero.
+pub(crate) fn digest(bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks::<8>();
+    let words = words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| u64::from(byte)));
+    words
+        .fold(bytes.len() as u64, |hash, word| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
+        .max(1)
+}

@@ -1,0 +1,115 @@
+//! A palm's keypoints, laid out for quick matching.
+
+use std::f32::consts::TAU;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec2;
+use image::{DynamicImage, Rgb, RgbImage};
+use lowe_sift::Feature;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::SIDE;
+use crate::frame::Plane;
+
+/// More than a region of 150 by 150 pixels has.
+pub const MOST: usize = 2000;
+
+pub type Descriptor = [u8; 128];
+
+/// A keypoint as it is saved: x, y, the angle in 256ths of a turn, then the descriptor.
+type Packed = [u8; 131];
+
+/// Sorted by the way that they face, left or right, and then by row. Clones share them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "ByteBuf", into = "ByteBuf")]
+pub struct Keypoints(pub(super) Arc<Columns>);
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Columns {
+    /// x, y and angle.
+    pub places: Vec<[u8; 3]>,
+    pub descriptors: Vec<Descriptor>,
+    /// A descriptor in 64 bits: whether each gradient direction of each cell outweighs its opposite.
+    pub signs: Vec<u64>,
+    /// The first keypoint at or after each [`row`].
+    starts: Vec<u16>,
+}
+
+/// The Gabor filter keeps upright lines, so nearly every keypoint faces left or right.
+fn row([_, y, angle]: [u8; 3]) -> usize {
+    usize::from(angle.wrapping_add(64) / 128) * SIDE + usize::from(y)
+}
+
+impl Columns {
+    /// The keypoints that face the same way as one at `place`, within `reach` rows of it.
+    #[inline]
+    pub fn band(&self, place: [u8; 3], reach: usize) -> Range<usize> {
+        let (row, y) = (row(place), usize::from(place[1]));
+        self.starts[row - reach.min(y)].into()..self.starts[row + reach.min(SIDE - 1 - y) + 1].into()
+    }
+}
+
+impl Keypoints {
+    pub(super) fn of(features: &[Feature]) -> Self {
+        let pack = |Feature { keypoint, descriptor }: &Feature| {
+            let mut packed: Packed = [0; _];
+            let [x, y] = [keypoint.x, keypoint.y].map(|at| at.round().min(SIDE as f32 - 1.0) as u8);
+            packed[..3].copy_from_slice(&[x, y, (keypoint.angle / TAU * 256.0) as u8]);
+            // Lowe's scale: after clipping, a unit descriptor's values are under a half.
+            packed[3..].copy_from_slice(&descriptor.as_slice().map(|value| (512.0 * value).round() as u8));
+            packed
+        };
+        Self::unpack(features.iter().map(pack).collect())
+    }
+
+    pub(super) fn unpack(mut packed: Vec<Packed>) -> Self {
+        let place = |packed: &Packed| [packed[0], packed[1], packed[2]];
+        packed.sort_by_key(|packed| row(place(packed)));
+        let places: Vec<_> = packed.iter().map(place).collect();
+        let descriptors: Vec<Descriptor> = packed.iter().map(|packed| std::array::from_fn(|i| packed[3 + i])).collect();
+        let signs = |of: &Descriptor| {
+            (0..64).map(|bit| u64::from(of[bit / 4 * 8 + bit % 4] > of[bit / 4 * 8 + bit % 4 + 4]) << bit).sum()
+        };
+        let starts = (0..=2 * SIDE).map(|start| places.partition_point(|&place| row(place) < start) as u16).collect();
+        Self(Arc::new(Columns { signs: descriptors.iter().map(signs).collect(), places, descriptors, starts }))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.places.len()
+    }
+
+    pub(super) fn draw(&self, region: &Plane) -> RgbImage {
+        const ZOOM: u32 = 3;
+        let side = SIDE as u32 * ZOOM;
+        let mut picture =
+            DynamicImage::from(region.to_picture()).resize(side, side, image::imageops::Triangle).into_rgb8();
+        for &[x, y, angle] in &self.0.places {
+            let at = (Vec2::new(x.into(), y.into()) + 0.5) * ZOOM as f32;
+            let to = at + 9.0 * Vec2::from_angle(f32::from(angle) / 256.0 * TAU);
+            imageproc::drawing::draw_line_segment_mut(&mut picture, at.into(), to.into(), Rgb([255, 210, 0]));
+            imageproc::drawing::draw_filled_circle_mut(&mut picture, at.as_ivec2().into(), 2, Rgb([255, 210, 0]));
+        }
+        picture
+    }
+}
+
+impl From<Keypoints> for ByteBuf {
+    fn from(Keypoints(columns): Keypoints) -> Self {
+        let packed = columns.places.iter().zip(&columns.descriptors).flat_map(|(place, rest)| place.iter().chain(rest));
+        packed.copied().collect::<Vec<u8>>().into()
+    }
+}
+
+impl TryFrom<ByteBuf> for Keypoints {
+    type Error = &'static str;
+
+    fn try_from(bytes: ByteBuf) -> Result<Self, Self::Error> {
+        let inside = |packed: &Packed| usize::from(packed[0].max(packed[1])) < SIDE;
+        match bytes.as_chunks() {
+            (packed, []) if packed.len() <= MOST && packed.iter().all(inside) => Ok(Self::unpack(packed.to_vec())),
+            _ => Err("damaged keypoints"),
+        }
+    }
+}

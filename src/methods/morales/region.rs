@@ -1,0 +1,101 @@
+//! The square of the palm that a circle through the valleys and the palm's edges places (section 5.1).
+
+use glam::{Affine2, DMat3, DVec3, Vec2};
+
+use super::{clahe, env};
+use crate::frame::{Plane, luma};
+use crate::hand::{Anatomy, contour};
+use crate::{Error, Input, Result, Sample, Stage};
+
+/// The region's side in pixels.
+pub const SIDE: usize = 150;
+
+/// The equalised palm, from 0 to 255, with the fingers at the top and the thumb on the right.
+pub struct Region(pub Plane);
+
+impl Stage for Region {
+    fn make(sample: &Sample) -> Result<Self> {
+        let to_frame = match sample.input() {
+            Input::Mask => return Err(Error::Unusable("a silhouette shows no palm lines: give a photo".into())),
+            Input::Patch => {
+                let scale = sample.frame().size() / SIDE as f32;
+                Affine2::from_scale_angle_translation(scale, 0.0, (scale - 1.0) / 2.0)
+            }
+            Input::Hand => place(&*sample.get::<Anatomy>()?)?,
+        };
+        let [red, green, blue] = sample.frame().warp(SIDE, SIDE, to_frame);
+        let grey = Plane::from_fn(SIDE, SIDE, |x, y| luma([red[(x, y)], green[(x, y)], blue[(x, y)]]));
+        let (darkest, lightest) = grey.range();
+        if lightest - darkest < 2.0 {
+            return Err(Error::Unusable("the palm shows no lines: take the picture in better light".into()));
+        }
+        sample.show("circle-region", || grey.to_picture());
+        let equalised = clahe::equalise(&grey, env("CLIP", 3.0));
+        sample.show("circle-region-equalised", || equalised.to_picture());
+        Ok(Self(equalised))
+    }
+}
+
+/// Maps the region's pixels into the frame.
+fn place(anatomy: &Anatomy) -> Result<Affine2> {
+    let Anatomy { contour, fingers, .. } = anatomy;
+    let spacing = contour::length(contour) / contour.len() as f32;
+    let width = anatomy.palm_width();
+    let steps = |share: f32| (share * width / spacing) as usize;
+    let edges = [
+        contour[fingers[1].start.saturating_sub(steps(env("EDGE1", 0.25))).max(anatomy.valleys[0])],
+        contour[(fingers[4].end + steps(env("EDGE2", 0.5))).min(contour.len() - 1)],
+    ];
+    let points = [edges[0], anatomy.valley(1), anatomy.valley(2), anatomy.valley(3), edges[1]];
+    let (centre, radius) = fit_circle(&points).filter(|&(_, radius)| radius < width).ok_or_else(|| {
+        Error::Unusable("the valleys between the fingers do not place a palm: hold the hand flat and open".into())
+    })?;
+    let pixel = env("SIDE", 1.2) * radius / SIDE as f32;
+    let up = match env("UP", 0.0) as u8 {
+        0 => fingers[2].direction,
+        _ => {
+            let normal = (anatomy.valley(3) - anatomy.valley(1)).perp().normalize();
+            normal * normal.dot(anatomy.up()).signum()
+        }
+    };
+    let right = if anatomy.thumb_on_right { up.perp() } else { -up.perp() };
+    let corner = centre - (right - up) * pixel * (SIDE - 1) as f32 / 2.0;
+    Ok(Affine2::from_cols(right * pixel, -up * pixel, corner))
+}
+
+/// The centre and radius that fit with the least squared error (equation 18).
+fn fit_circle(points: &[Vec2]) -> Option<(Vec2, f32)> {
+    let mean = contour::mean(points);
+    let (mut normal, mut target) = (DMat3::ZERO, DVec3::ZERO);
+    for offset in points.iter().map(|&point| (point - mean).as_dvec2()) {
+        let row = (2.0 * offset).extend(1.0);
+        normal += DMat3::from_cols(row * row.x, row * row.y, row);
+        target += row * offset.length_squared();
+    }
+    let solution = normal.try_inverse()? * target;
+    Some((mean + solution.truncate().as_vec2(), (solution.z + solution.truncate().length_squared()).sqrt() as f32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hand::anatomy::drawn::Drawn;
+
+    #[test]
+    fn points_on_a_circle_give_it_back() {
+        let points = [0.1, 0.9, 1.4, 2.0, 3.0].map(|angle| Vec2::new(300.0, 200.0) + 70.0 * Vec2::from_angle(angle));
+        let (centre, radius) = fit_circle(&points).unwrap();
+        assert!(centre.distance(Vec2::new(300.0, 200.0)) < 0.01 && (radius - 70.0).abs() < 0.01);
+    }
+
+    #[test]
+    fn the_region_follows_a_hand_that_is_turned_and_mirrored() {
+        let corner_to_tips = |hand: Drawn| {
+            let corner = place(&Anatomy::of(&hand.mask()).unwrap()).unwrap().translation;
+            [0, 2, 4].map(|finger| hand.tip(finger).distance(corner))
+        };
+        let (upright, turned) =
+            (corner_to_tips(Drawn::default()), corner_to_tips(Drawn { turn: 2.0, mirrored: true, ..Drawn::default() }));
+        assert!(upright.iter().zip(turned).all(|(a, b)| (a - b).abs() < 3.0), "{upright:?} {turned:?}");
+    }
+}

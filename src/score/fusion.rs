@@ -1,0 +1,244 @@
+//! Several methods' similarities to one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::methods::Options;
+
+/// The count, mean and variance of some scores, gathered one at a time.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Moments {
+    pub count: u64,
+    pub mean: f64,
+    squares: f64,
+}
+
+impl Moments {
+    pub fn add(&mut self, score: f32) {
+        let step = f64::from(score) - self.mean;
+        self.count += 1;
+        self.mean += step / self.count as f64;
+        self.squares += step * (f64::from(score) - self.mean);
+    }
+
+    pub fn variance(&self) -> f64 {
+        self.squares / self.count.max(1) as f64
+    }
+
+    /// d': how far these scores lie above `others`, in their pooled standard deviation.
+    pub fn separation(&self, others: &Self) -> Option<f64> {
+        let deviation = ((self.variance() + others.variance()) / 2.0).sqrt();
+        (self.count > 0 && others.count > 0 && deviation > 0.0).then(|| (self.mean - others.mean) / deviation)
+    }
+}
+
+/// How one method's training scores fell. It is all that fusion learns.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spread {
+    pub genuine: Moments,
+    pub impostor: Moments,
+    lowest: f32,
+    highest: f32,
+}
+
+impl Spread {
+    pub fn add(&mut self, score: f32, genuine: bool) {
+        let first = self.genuine.count + self.impostor.count == 0;
+        (self.lowest, self.highest) =
+            if first { (score, score) } else { (self.lowest.min(score), self.highest.max(score)) };
+        (if genuine { &mut self.genuine } else { &mut self.impostor }).add(score);
+    }
+
+    /// Standard deviations above the impostors' mean.
+    pub fn z(&self, score: f32) -> f64 {
+        (f64::from(score) - self.impostor.mean) / self.impostor.variance().sqrt().max(1e-9)
+    }
+
+    fn min_max(&self, score: f32) -> f64 {
+        f64::from(score - self.lowest) / f64::from(self.highest - self.lowest).max(1e-9)
+    }
+
+    /// Whether a score is fewer deviations from the genuine mean than from the impostors'.
+    pub fn accepts(&self, score: f32) -> bool {
+        // With no genuine scores to go by, three deviations pass about one Gaussian impostor in a thousand.
+        let below = (self.genuine.mean - f64::from(score)) / self.genuine.variance().sqrt().max(1e-9);
+        self.z(score) > if self.genuine.count < 2 { 3.0 } else { below }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Rule {
+    /// A sum weighted by each method's squared d' in training (Morales et al., section 6.6).
+    Trained,
+    /// A sum with this weight on the first method and the rest shared equally (Font-Aragones et al., equation 4).
+    Weighted(f32),
+    /// The number of methods that accept; their mean score breaks ties.
+    Vote,
+    Product,
+    Mean,
+    Median,
+    Max,
+    Min,
+}
+
+/// How similarities are brought to one scale.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scale {
+    MinMax,
+    Z,
+    Raw,
+    /// For similarities that are log odds, as the dispersion matcher's are.
+    Posterior,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Fusion {
+    pub rule: Rule,
+    pub scale: Scale,
+}
+
+impl Fusion {
+    pub fn new(options: &mut Options) -> Self {
+        let weight = options.number("fusion-weight", 0.5, 0.0..=1.0, "The first method's weight, for fusion=weighted");
+        let rules = [
+            ("trained", Rule::Trained),
+            ("weighted", Rule::Weighted(weight)),
+            ("vote", Rule::Vote),
+            ("product", Rule::Product),
+            ("mean", Rule::Mean),
+            ("median", Rule::Median),
+            ("max", Rule::Max),
+            ("min", Rule::Min),
+        ];
+        let scales =
+            [("min-max", Scale::MinMax), ("z", Scale::Z), ("raw", Scale::Raw), ("posterior", Scale::Posterior)];
+        Self {
+            rule: options.choice("fusion", &rules, "How scores are combined"),
+            scale: options.choice("fusion-scale", &scales, "How scores are brought to one scale first"),
+        }
+    }
+
+    /// Takes the spread of each method that is fused.
+    pub fn fitted(self, spreads: Vec<Spread>) -> Fuser {
+        let count = spreads.len() as f64;
+        let squares = spreads.iter().map(|spread| Some(spread.genuine.separation(&spread.impostor)?.max(0.0).powi(2)));
+        let weights = match (self.rule, squares.collect::<Option<Vec<f64>>>()) {
+            (Rule::Trained, Some(squares)) if squares.iter().sum::<f64>() > 0.0 => {
+                squares.iter().map(|square| square / squares.iter().sum::<f64>()).collect()
+            }
+            (Rule::Weighted(first), _) => {
+                let weight = |i| if i == 0 { f64::from(first) } else { f64::from(1.0 - first) / (count - 1.0) };
+                (0..spreads.len()).map(weight).collect()
+            }
+            _ => vec![1.0 / count; spreads.len()],
+        };
+        Fuser { fusion: self, spreads, weights }
+    }
+}
+
+/// A fusion with what it learnt.
+#[derive(Debug, Clone)]
+pub struct Fuser {
+    fusion: Fusion,
+    spreads: Vec<Spread>,
+    weights: Vec<f64>,
+}
+
+impl Fuser {
+    /// They sum to one.
+    pub fn weights(&self) -> &[f64] {
+        &self.weights
+    }
+
+    /// Takes one similarity for each method. A single method's stays as it is.
+    pub fn fuse(&self, similarities: &[f32]) -> f32 {
+        if let [only] = similarities {
+            return *only;
+        }
+        let Fusion { rule, scale } = self.fusion;
+        let pairs = || similarities.iter().copied().zip(&self.spreads);
+        let scaled = pairs().map(|(similarity, spread)| match scale {
+            Scale::MinMax => spread.min_max(similarity),
+            Scale::Z => spread.z(similarity),
+            Scale::Raw => f64::from(similarity),
+            Scale::Posterior => logistic(f64::from(similarity)),
+        });
+        let sum = || scaled.clone().zip(&self.weights).map(|(score, weight)| score * weight).sum::<f64>();
+        let log = |value: f64| value.max(f64::MIN_POSITIVE).ln();
+        let fused = match rule {
+            Rule::Trained | Rule::Weighted(_) | Rule::Mean => sum(),
+            Rule::Max => scaled.fold(f64::NEG_INFINITY, f64::max),
+            Rule::Min => scaled.fold(f64::INFINITY, f64::min),
+            Rule::Median => {
+                let mut sorted: Vec<f64> = scaled.collect();
+                sorted.sort_by(f64::total_cmp);
+                (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
+            }
+            Rule::Vote => {
+                let votes = pairs().filter(|(similarity, spread)| spread.accepts(*similarity)).count();
+                return (votes as f64 + 0.5 * sum() / (1.0 + sum().abs())) as f32;
+            }
+            // Only scores from 0 to 1 can be multiplied: two negative ones would make a good match.
+            Rule::Product => {
+                let unbounded = matches!(scale, Scale::Z | Scale::Raw);
+                return scaled.map(|score| log(if unbounded { logistic(score) } else { score })).sum::<f64>() as f32;
+            }
+        };
+        // Most posteriors are too near zero for an f32. Their logarithm keeps their order.
+        (if scale == Scale::Posterior { log(fused) } else { fused }) as f32
+    }
+}
+
+fn logistic(odds: f64) -> f64 {
+    1.0 / (1.0 + (-odds).exp())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn spread(genuine: [f32; 2], impostor: [f32; 2]) -> Spread {
+        let mut spread = Spread::default();
+        genuine.into_iter().for_each(|score| spread.add(score, true));
+        impostor.into_iter().for_each(|score| spread.add(score, false));
+        spread
+    }
+
+    #[test]
+    fn the_better_separated_method_weighs_more_whatever_its_units() {
+        let spreads = vec![spread([4.0, 6.0], [0.0, 2.0]), spread([200.0, 400.0], [0.0, 200.0])];
+        let fuser = Fusion { rule: Rule::Trained, scale: Scale::MinMax }.fitted(spreads);
+        assert_eq!(fuser.weights(), [0.8, 0.2]);
+        assert_eq!(fuser.fuse(&[3.0, 400.0]), 0.6);
+    }
+
+    #[test]
+    fn each_fixed_rule_gives_its_value() {
+        let fuse = |rule| {
+            Fusion { rule, scale: Scale::MinMax }
+                .fitted(vec![spread([8.0, 10.0], [0.0, 2.0]); 3])
+                .fuse(&[1.0, 9.0, 8.0])
+        };
+        assert_eq!(
+            [Rule::Mean, Rule::Median, Rule::Max, Rule::Min, Rule::Weighted(1.0)].map(fuse),
+            [0.6, 0.8, 0.9, 0.1, 0.1]
+        );
+        assert!((fuse(Rule::Product).exp() - 0.072).abs() < 1e-6);
+        assert_eq!(fuse(Rule::Vote).round(), 2.0);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(64))]
+        #[test]
+        fn a_better_similarity_never_lowers_the_fused_one(a in -20.0f32..20.0, b in -20.0f32..20.0, gain in 0.0f32..5.0) {
+            for rule in [Rule::Trained, Rule::Weighted(0.3), Rule::Vote, Rule::Product, Rule::Mean, Rule::Median, Rule::Max, Rule::Min] {
+                for scale in [Scale::MinMax, Scale::Z, Scale::Raw, Scale::Posterior] {
+                    let fuser = Fusion { rule, scale }.fitted(vec![spread([4.0, 6.0], [-3.0, 2.0]); 2]);
+                    prop_assert!(fuser.fuse(&[a + gain, b]) >= fuser.fuse(&[a, b]), "{rule:?} {scale:?}");
+                }
+            }
+        }
+    }
+}
