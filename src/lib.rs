@@ -1,5 +1,6 @@
 //! Hand recognition for the browser and the command line.
 
+pub mod capture;
 mod error;
 #[cfg(feature = "full")]
 pub mod eval;
@@ -16,6 +17,8 @@ pub mod score;
 pub mod synth;
 #[cfg(feature = "full")]
 pub mod table;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
 
 pub use error::{Error, Result};
 pub use sample::{Input, Observer, Sample, Stage};

@@ -32,6 +32,7 @@ pub fn unpack(bytes: &[u8]) -> Result<Vec<Vec<u8>>> {
 /// What to do with an imported hand whose name the gallery already uses for another enrolment.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum OnClash {
     /// Leave it out

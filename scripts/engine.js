@@ -1,0 +1,21 @@
+// Fills pkg/ with the two wasm builds, their bindings, and the networks.
+//
+// PALMARIS_QUICK=1 skips wasm-opt, which takes longer than all the rest of a rebuild.
+
+import { existsSync } from "node:fs";
+import { run } from "./run.js";
+
+const TARGET = "wasm32-unknown-unknown";
+const BUILDS = { core: [], full: ["--features", "full"] };
+const compiled = `${process.env.CARGO_TARGET_DIR ?? "target"}/${TARGET}/wasm/palmaris.wasm`;
+
+for (const [name, features] of Object.entries(BUILDS)) {
+  const how = ["--crate-type", "cdylib", "--target", TARGET, "--profile", "wasm", "--no-default-features"];
+  run("cargo", "rustc", "--lib", ...how, ...features);
+  run("cargo", "run", "--quiet", "--package", "bindgen-step", "--profile", "tool", "--", compiled, "pkg", name);
+  if (!process.env.PALMARIS_QUICK) run("wasm-opt", "-O2", `pkg/${name}_bg.wasm`, "-o", `pkg/${name}_bg.wasm`);
+}
+
+if (!["palm-detector", "hand-landmarks"].every((network) => existsSync(`pkg/${network}.onnx`))) {
+  run("cargo", "run", "--", "models", "--out", "pkg");
+}

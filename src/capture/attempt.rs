@@ -1,0 +1,166 @@
+//! One enrolment, verification or identification, from a camera or from stills.
+
+use rand::Rng;
+use serde::Serialize;
+
+use super::{Capture, Fault};
+use crate::frame::Frame;
+use crate::gallery::{self, Decision, Enrolment, Id, Index, Match, Probe, Search};
+use crate::hand::{Networks, Patch};
+use crate::score::Score;
+use crate::{Error, Input, Result, Sample};
+
+/// Whether the hand was seen to move as it was asked to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Liveness {
+    Checked,
+    NotChecked,
+    Failed,
+}
+
+/// How a verification or an identification ended.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Outcome {
+    /// Who it is. There is none unless the palm matched and no movement check failed.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Pick<Hand, 'id' | 'name' | 'side'> | undefined"))]
+    pub matched: Option<Match>,
+    /// -10 log10 of the share of strangers who would do as well.
+    pub score: f32,
+    pub threshold: f32,
+    pub method: String,
+    pub liveness: Liveness,
+    /// Why the movement check failed.
+    pub fault: Option<Fault>,
+}
+
+enum Source {
+    Camera(Box<Capture>),
+    Stills(Vec<Patch>, Option<Probe>),
+}
+
+pub struct Attempt {
+    source: Source,
+    /// For one hand. A search raises it.
+    threshold: Score,
+    search: Option<Search>,
+    decision: Option<Decision>,
+    /// The enrolment that the decision names.
+    matched: Option<Enrolment>,
+    movement_asked: bool,
+}
+
+impl Attempt {
+    /// Without a capture, it takes stills.
+    pub fn new(capture: Option<Capture>, threshold: Score) -> Self {
+        let source = capture.map_or(Source::Stills(Vec::new(), None), |capture| Source::Camera(Box::new(capture)));
+        Self { source, threshold, search: None, decision: None, matched: None, movement_asked: false }
+    }
+
+    pub fn capture(&mut self) -> Result<&mut Capture> {
+        match &mut self.source {
+            Source::Camera(capture) => Ok(capture),
+            Source::Stills(..) => Err(Error::Invalid("this attempt takes stills, not a camera".into())),
+        }
+    }
+
+    pub fn add_still(&mut self, networks: &Networks, frame: &Frame) -> Result<()> {
+        let Source::Stills(stills, probe) = &mut self.source else {
+            return Err(Error::Invalid("this attempt takes a camera, not stills".into()));
+        };
+        stills.push(Patch::usable(&Sample::new(frame, Input::Hand, Some(networks)))?);
+        *probe = Some(Probe::from_stills(stills.clone())?);
+        Ok(())
+    }
+
+    pub fn probe(&self) -> Result<&Probe> {
+        self.source.probe()
+    }
+
+    /// Compares the palm with the hands of one name.
+    pub fn verify(&mut self, claimed: Vec<Enrolment>) -> Result<()> {
+        self.decide(gallery::verify(self.probe()?, &claimed, self.threshold), claimed);
+        Ok(())
+    }
+
+    /// Starts to look for the palm among all hands, and says which to [`offer`](Self::offer) first.
+    pub fn search(&mut self, index: &Index) -> Result<Vec<Id>> {
+        self.search = Some(index.search(self.probe()?, self.threshold));
+        self.offer(Vec::new())
+    }
+
+    /// Says which enrolments to offer next. The search is over when there are none.
+    pub fn offer(&mut self, enrolments: Vec<Enrolment>) -> Result<Vec<Id>> {
+        let search = self.search.as_mut().ok_or_else(|| Error::Invalid("no search was started".into()))?;
+        for enrolment in &enrolments {
+            search.offer(self.source.probe()?, enrolment);
+        }
+        let (wanted, decision) = (search.wanted(), search.decision().clone());
+        self.decide(decision, enrolments);
+        Ok(wanted)
+    }
+
+    fn decide(&mut self, decision: Decision, candidates: Vec<Enrolment>) {
+        let named = |hand: &Enrolment| decision.matched.as_ref().is_some_and(|found| found.id == hand.id);
+        self.matched = candidates.into_iter().chain(self.matched.take()).find(named);
+        self.decision = Some(decision);
+    }
+
+    /// Starts the movement check if a camera saw a palm that matched, and says whether it did.
+    pub fn check_movement(&mut self, random: &mut impl Rng) -> Result<bool> {
+        if let (Source::Camera(capture), Some(enrolment)) = (&mut self.source, &self.matched) {
+            self.movement_asked = true;
+            capture.check_movement(enrolment.clone(), self.threshold, random)?;
+        }
+        Ok(self.movement_asked)
+    }
+
+    pub fn outcome(&self) -> Result<Outcome> {
+        let decision = self.decision.as_ref().ok_or_else(|| Error::Invalid("nothing was compared yet".into()))?;
+        let (liveness, fault) = match &self.source {
+            Source::Camera(capture) if self.movement_asked => match capture.checked() {
+                Some(Ok(())) => (Liveness::Checked, None),
+                unfinished => (Liveness::Failed, Some(unfinished.and_then(|end| end.err()).unwrap_or(Fault::TooSlow))),
+            },
+            _ => (Liveness::NotChecked, None),
+        };
+        Ok(Outcome {
+            matched: decision.matched.clone().filter(|_| fault.is_none()),
+            score: decision.score.0,
+            threshold: decision.threshold.0,
+            method: "palm".into(),
+            liveness,
+            fault,
+        })
+    }
+
+    /// The enrolment that was recognised, made anew from this attempt if it was of another release's encoder.
+    pub fn renewed(&self) -> Option<Enrolment> {
+        let mut enrolment = self.matched.clone().filter(|hand| self.is_by(hand))?;
+        enrolment.renew(self.probe().ok()?, self.threshold).then_some(enrolment)
+    }
+
+    /// Adds this attempt's view to the enrolment that it was recognised as.
+    pub fn add_room(&self, enrolment: &mut Enrolment) -> Result<()> {
+        if !self.is_by(enrolment) {
+            return Err(Error::Invalid("only the hand that was just recognised can add a room".into()));
+        }
+        enrolment.add_room(self.probe()?, self.threshold)
+    }
+
+    fn is_by(&self, enrolment: &Enrolment) -> bool {
+        self.outcome().is_ok_and(|outcome| outcome.matched.is_some_and(|found| found.id == enrolment.id))
+    }
+}
+
+impl Source {
+    fn probe(&self) -> Result<&Probe> {
+        match self {
+            Self::Camera(capture) => capture.probe(),
+            Self::Stills(_, probe) => probe.as_ref(),
+        }
+        .ok_or(Error::NoHand)
+    }
+}

@@ -1,0 +1,105 @@
+//! Finding one hand and staying with it.
+
+use glam::Vec2;
+
+use super::Glimpse;
+use super::flow::Flow;
+use crate::Result;
+use crate::hand::{Landmarks, Networks};
+
+/// Seconds between runs of the landmark network: every fourth frame of a camera's thirty.
+const LOOK_EVERY: f64 = 0.12;
+/// Flow cannot tell that a finger has folded or the hand has turned, so a joint that has moved by this share of the
+/// hand's length against the palm brings the next run forward.
+const MAX_BEND: f32 = 0.06;
+/// Seconds between runs of the detector while there is no hand.
+const SEARCH_EVERY: f64 = 0.15;
+/// A hand that is found again near its last place within this many seconds is the same one. It is often lost for a
+/// moment while it turns over.
+const GRACE: f64 = 1.0;
+/// On a slow device the grace lasts at least this many searches.
+const GRACE_SEARCHES: u32 = 3;
+
+#[derive(Default)]
+pub struct Follower {
+    /// In the camera's pixels. While it is lost, this is where it was last seen.
+    hand: Option<Landmarks>,
+    /// Missing while the hand is lost.
+    flow: Option<Flow>,
+    /// When the network last placed the hand, and where.
+    looked: (f64, [Vec2; 21]),
+    searched: Option<f64>,
+    /// How many searches in a row have found nothing.
+    misses: u32,
+    camera: Vec2,
+    /// Whether the picture has changed its shape since the hand was seen, as it does when a phone turns.
+    turned: bool,
+    track: u32,
+}
+
+impl Follower {
+    /// A number that changes whenever the hand has been gone for too long to be taken for the same one.
+    pub fn track(&self) -> u32 {
+        self.track
+    }
+
+    /// The hand in this frame, in the camera's pixels. If `exact`, it is the network that places it.
+    pub fn step(&mut self, networks: &Networks, glimpse: &Glimpse, exact: bool) -> Result<Option<Landmarks>> {
+        let camera = glimpse.frame.size() * glimpse.scale;
+        if camera.distance(self.camera) > 0.02 * camera.length() {
+            (self.camera, self.flow, self.turned) = (camera, None, true);
+        }
+        let mut found = None;
+        if let (Some(hand), Some(flow)) = (&mut self.hand, &mut self.flow) {
+            flow.advance(&mut hand.points, glimpse);
+            let (time, joints) = &self.looked;
+            let drift = hand.points[0] - joints[0];
+            let bent =
+                hand.points.iter().zip(joints).any(|(is, was)| is.distance(was + drift) > MAX_BEND * hand.length());
+            if !exact && !bent && glimpse.time - time < LOOK_EVERY {
+                return Ok(Some(hand.clone()));
+            }
+            found = networks.follow(glimpse.frame, &scaled(hand, 1.0 / glimpse.scale))?;
+        }
+        if found.is_none() {
+            self.flow = None;
+            found = self.search(networks, glimpse)?;
+        }
+        let Some(hand) = found.map(|hand| scaled(&hand, glimpse.scale)) else { return Ok(None) };
+        self.flow = Some(Flow::around(&hand.points, glimpse));
+        (self.looked, self.misses, self.turned) = ((glimpse.time, hand.points), 0, false);
+        self.hand = Some(hand.clone());
+        Ok(Some(hand))
+    }
+
+    fn search(&mut self, networks: &Networks, glimpse: &Glimpse) -> Result<Option<Landmarks>> {
+        if self.searched.is_some_and(|time| glimpse.time - time < SEARCH_EVERY) {
+            return Ok(None);
+        }
+        if self.hand.is_some() && glimpse.time - self.looked.0 > GRACE && self.misses >= GRACE_SEARCHES {
+            self.hand = None;
+            self.track += 1;
+        }
+        let close_up = self.misses % 3 == 1;
+        (self.searched, self.misses) = (Some(glimpse.time), self.misses + 1);
+        let mut hands = networks.search(glimpse.frame, close_up)?.into_iter();
+        let chosen = match self.hand.as_ref().map(|last| scaled(last, 1.0 / glimpse.scale)) {
+            Some(last) if !self.turned => {
+                let distance = |hand: &Landmarks| hand.centre().distance(last.centre()) / palm_length(&last);
+                // Two hands side by side are more than a palm's length apart.
+                hands.filter(|hand| distance(hand) < 1.0).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            }
+            _ => hands.next(),
+        };
+        chosen.map_or(Ok(None), |rough| networks.follow(glimpse.frame, &rough))
+    }
+}
+
+/// From the wrist to the middle finger's knuckle, which folding the fingers does not change.
+pub fn palm_length(hand: &Landmarks) -> f32 {
+    hand.points[0].distance(hand.points[9])
+}
+
+pub fn scaled(hand: &Landmarks, scale: f32) -> Landmarks {
+    Landmarks { points: hand.points.map(|point| point * scale), ..hand.clone() }
+}

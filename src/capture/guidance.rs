@@ -1,0 +1,92 @@
+//! What the person before the camera is told and shown.
+
+use glam::Vec2;
+use serde::Serialize;
+
+use super::Pose;
+use crate::hand::Flaw;
+
+/// The one thing to do next.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Instruction {
+    #[default]
+    ShowHand,
+    ShowPalm,
+    OpenHand,
+    Centre,
+    Closer,
+    FaceCamera,
+    MoreLight,
+    LessGlare,
+    HoldStill,
+    /// These four ask an enrolment for another view.
+    Nearer,
+    Further,
+    Tilt,
+    TiltBack,
+    /// Make the guidance's `pose`.
+    Pose,
+}
+
+impl From<Flaw> for Instruction {
+    fn from(flaw: Flaw) -> Self {
+        match flaw {
+            Flaw::Back => Self::ShowPalm,
+            Flaw::Closed => Self::OpenHand,
+            Flaw::CutOff => Self::Centre,
+            Flaw::Far => Self::Closer,
+            Flaw::Tilted => Self::FaceCamera,
+            Flaw::Dark => Self::MoreLight,
+            Flaw::Glare => Self::LessGlare,
+            Flaw::Blurred => Self::HoldStill,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Running,
+    /// No more frames are needed.
+    Done,
+    /// The frames never were good. The instruction is the one that was needed most.
+    GaveUp,
+}
+
+/// The state of a capture after one frame. Places are shares of the frame's width and height.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Guidance {
+    pub status: Status,
+    pub instruction: Instruction,
+    pub pose: Option<Pose>,
+    /// From 0 to 1.
+    pub progress: f32,
+    /// The hand's 21 joints, or none.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "[number, number][]"))]
+    pub joints: Vec<Vec2>,
+    /// The palm patch's four corners, or none.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "[number, number][]"))]
+    pub patch: Vec<Vec2>,
+}
+
+/// An instruction stays up for at least this many seconds, so that it can be read.
+const READING_TIME: f64 = 0.6;
+
+/// The instruction on show.
+#[derive(Default)]
+pub struct Sign {
+    shown: Option<(Instruction, f64)>,
+}
+
+impl Sign {
+    pub fn show(&mut self, wanted: Instruction, time: f64) -> Instruction {
+        match self.shown {
+            Some((shown, since)) if shown == wanted || time - since < READING_TIME => shown,
+            _ => self.shown.insert((wanted, time)).0,
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! From a camera's frames over time to guidance and a decision.
+//!
+//! Time and randomness are passed in, so all of it runs the same in a test as in the page.
+
+mod attempt;
+mod challenge;
+mod flow;
+mod follow;
+mod gather;
+mod guesses;
+mod guidance;
+mod pose;
+mod views;
+
+pub use attempt::{Attempt, Liveness, Outcome};
+use challenge::Challenge;
+pub use challenge::{Fault, allowed_poses};
+pub use follow::Follower;
+use gather::{Burst, Gatherer};
+pub use guesses::Guesses;
+use guidance::Sign;
+pub use guidance::{Guidance, Instruction, Status};
+pub use pose::{Pose, Rest};
+use rand::Rng;
+use views::Views;
+
+use crate::Result;
+use crate::frame::Frame;
+use crate::gallery::{Enrolment, Probe};
+use crate::hand::{Landmarks, Networks, patch};
+use crate::score::Score;
+
+/// Seconds without a good view after which a capture ends with advice.
+const TIME_LIMIT: f64 = 20.0;
+/// An enrolment whose views never agree ends after this many seconds.
+const ENROLMENT_LIMIT: f64 = 45.0;
+/// The longer side of the frames that guide the hand. The networks look at far fewer pixels than this.
+const GUIDING_SIZE: u32 = 640;
+/// And of those whose palm is kept.
+const DETAIL_SIZE: u32 = 1920;
+/// Tries at the palm after the poses. The palm before them has already passed, so more tries let no stranger in.
+const TRIES_AFTER: u32 = 3;
+
+/// One frame of a camera.
+pub struct Glimpse<'a> {
+    pub frame: &'a Frame,
+    /// The camera's pixels in one of the frame's, which may have been scaled down to [`Capture::frame_size`].
+    pub scale: f32,
+    /// In seconds, from any start.
+    pub time: f64,
+}
+
+enum Task {
+    Enrol(Box<Views>),
+    Palm,
+    Check(Box<Check>),
+}
+
+/// A movement check under way.
+struct Check {
+    challenge: Challenge,
+    rest: Rest,
+    enrolment: Enrolment,
+    threshold: Score,
+    tries: u32,
+}
+
+/// One person before the camera, from the first frame to the last.
+pub struct Capture {
+    task: Task,
+    follower: Follower,
+    gatherer: Gatherer,
+    sign: Sign,
+    status: Status,
+    /// The first frame's time, the last one's, and when something was last achieved.
+    times: Option<[f64; 3]>,
+    probe: Option<(Probe, Rest)>,
+    checked: Option<std::result::Result<(), Fault>>,
+}
+
+impl Capture {
+    /// Takes several views that agree with each other.
+    pub fn for_enrolment() -> Self {
+        Self::new(Task::Enrol(Box::default()))
+    }
+
+    /// Takes one view. A movement check can follow.
+    pub fn for_recognition() -> Self {
+        Self::new(Task::Palm)
+    }
+
+    fn new(task: Task) -> Self {
+        let (follower, gatherer, sign) = Default::default();
+        Self { task, follower, gatherer, sign, status: Status::Running, times: None, probe: None, checked: None }
+    }
+
+    /// The longer side to which the next frame can be scaled down.
+    pub fn frame_size(&self) -> u32 {
+        if self.gatherer.is_ready() { DETAIL_SIZE } else { GUIDING_SIZE }
+    }
+
+    /// The palm, once it is captured.
+    pub fn probe(&self) -> Option<&Probe> {
+        self.probe.as_ref().map(|(probe, _)| probe)
+    }
+
+    /// How the movement check ended, if it has.
+    pub fn checked(&self) -> Option<std::result::Result<(), Fault>> {
+        self.checked
+    }
+
+    /// Goes on from a palm that matched `enrolment` to ask for poses, and then for that palm again.
+    pub fn check_movement(&mut self, enrolment: Enrolment, threshold: Score, random: &mut impl Rng) -> Result<()> {
+        let (Some((_, rest)), Some([_, time, _])) = (&self.probe, self.times) else { return Err(crate::Error::NoHand) };
+        let skipped = |pose: Pose| rest.fingers == Some(pose) || enrolment.skipped_poses.contains(&pose.name());
+        let challenge = Challenge::new(allowed_poses(skipped)?, random, time);
+        self.task = Task::Check(Box::new(Check { challenge, rest: *rest, enrolment, threshold, tries: 0 }));
+        (self.status, self.sign) = (Status::Running, Sign::default());
+        Ok(())
+    }
+
+    pub fn step(&mut self, networks: &Networks, glimpse: &Glimpse) -> Result<Guidance> {
+        self.times.get_or_insert([glimpse.time; 3])[1] = glimpse.time;
+        let track = self.follower.track();
+        let hand = self.follower.step(networks, glimpse, self.gatherer.is_ready())?;
+        if self.follower.track() != track {
+            self.lose_hand();
+        }
+        let wanted = match self.status {
+            Status::Running => self.work(glimpse, hand.as_ref())?,
+            _ => Instruction::HoldStill,
+        };
+        let pose = match &self.task {
+            Task::Check(check) => check.challenge.wanted(),
+            _ => None,
+        };
+        let instruction = match self.status {
+            Status::GaveUp => self.gatherer.advice(),
+            _ if pose.is_some() => Instruction::Pose,
+            _ => self.sign.show(wanted, glimpse.time),
+        };
+        let camera = glimpse.frame.size() * glimpse.scale;
+        let palm = hand.iter().filter(|hand| pose.is_none() && hand.view() == crate::hand::View::Palm);
+        Ok(Guidance {
+            status: self.status,
+            instruction,
+            pose,
+            progress: self.progress(),
+            joints: hand.iter().flat_map(|hand| hand.points).map(|at| at / camera).collect(),
+            patch: palm.flat_map(patch::corners).map(|at| at / camera).collect(),
+        })
+    }
+
+    /// The next hand may be someone else's. An enrolment keeps its views, since all must agree anyway.
+    fn lose_hand(&mut self) {
+        self.gatherer.restart();
+        if matches!(self.task, Task::Check(_)) && self.checked.is_none() {
+            self.end_check(Err(Fault::HandLost));
+        }
+    }
+
+    fn end_check(&mut self, result: std::result::Result<(), Fault>) {
+        (self.checked, self.status) = (Some(result), Status::Done);
+    }
+
+    fn achieve(&mut self, time: f64) {
+        self.times = self.times.map(|[first, ..]| [first, time, time]);
+    }
+
+    fn work(&mut self, glimpse: &Glimpse, hand: Option<&Landmarks>) -> Result<Instruction> {
+        let time = glimpse.time;
+        match &mut self.task {
+            Task::Enrol(views) => {
+                if let Some((bursts, last)) = views.finished(time) {
+                    self.probe = Some((Probe::from_bursts(bursts)?, Rest::of(last)));
+                    self.status = Status::Done;
+                    return Ok(Instruction::HoldStill);
+                }
+                let side = glimpse.frame.size().min_element() * glimpse.scale;
+                if let Some(request) = hand.and_then(|hand| views.request(hand, side, time)) {
+                    self.gatherer.restart();
+                    return Ok(request);
+                }
+            }
+            Task::Check(check) if check.challenge.wanted().is_some() => {
+                if let Err(fault) = check.challenge.step(hand.and_then(|hand| check.rest.read(hand)), time) {
+                    self.end_check(Err(fault));
+                }
+                self.achieve(time);
+                return Ok(Instruction::OpenHand);
+            }
+            _ => {}
+        }
+        let instruction = match self.gatherer.step(glimpse, hand) {
+            Ok(burst) => self.take(burst, time).map(|()| Instruction::HoldStill)?,
+            Err(instruction) => instruction,
+        };
+        let [first, _, achieved] = self.times.unwrap_or([time; 3]);
+        match self.task {
+            _ if self.status != Status::Running => {}
+            Task::Check(_) if time - achieved > challenge::TIME_LIMIT => self.end_check(Err(Fault::TooSlow)),
+            Task::Enrol(_) if time - first > ENROLMENT_LIMIT => self.status = Status::GaveUp,
+            _ if time - achieved > TIME_LIMIT => self.status = Status::GaveUp,
+            _ => {}
+        }
+        Ok(instruction)
+    }
+
+    fn take(&mut self, burst: Burst, time: f64) -> Result<()> {
+        self.achieve(time);
+        match &mut self.task {
+            Task::Enrol(views) => views.add(burst, time),
+            Task::Palm => {
+                self.probe = Some((Probe::from_bursts(&[burst.patches])?, Rest::of(&burst.hand)));
+                self.status = Status::Done;
+            }
+            Task::Check(check) => {
+                check.tries += 1;
+                if check.enrolment.score(&Probe::from_bursts(&[burst.patches])?) >= check.threshold {
+                    self.end_check(Ok(()));
+                } else if check.tries == TRIES_AFTER {
+                    self.end_check(Err(Fault::OtherPalm));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn progress(&self) -> f32 {
+        let burst = self.gatherer.progress();
+        match &self.task {
+            _ if self.status == Status::Done => 1.0,
+            Task::Enrol(views) => views.progress(burst).min(1.0),
+            Task::Palm => burst,
+            Task::Check(check) => 0.8 * check.challenge.progress() + 0.2 * burst,
+        }
+    }
+}

@@ -1,0 +1,26 @@
+// Synthetic pictures and clips, drawn by the command line when a test first asks for them.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync } from "node:fs";
+import { resolve } from "node:path";
+
+const PROGRAM = resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug/palmaris");
+// Playwright empties test-results before each run.
+const FOLDER = resolve("test-results/hands");
+
+export const palmaris = (values, env) =>
+  execFileSync(PROGRAM, values, { encoding: "utf8", env: { ...process.env, ...env } });
+
+function drawn(kind, extension, options) {
+  const values = Object.entries(options).flatMap(([key, value]) =>
+    value === true ? [`--${key}`] : [`--${key}`, `${value}`],
+  );
+  const file = `${FOLDER}/${kind}${values.join("")}.${extension}`;
+  mkdirSync(FOLDER, { recursive: true });
+  if (!existsSync(file)) palmaris(["synth", kind, file, ...values]);
+  return file;
+}
+
+/** The path of a picture. The options are those of `palmaris synth`, as in `{ person: 2, pose: "fist" }`. */
+export const photo = (options = {}) => drawn("image", "png", options);
+export const clip = (options = {}) => drawn("clip", "y4m", options);

@@ -1,0 +1,24 @@
+// A plain static host for dist/. It serves under a sub-path and sets no headers, as the least helpful host would.
+
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+
+const BASE = "/some/folder/";
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+export async function serve(folder = "dist") {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const file = pathname.replace(/\/$/, "/index.html").slice(BASE.length);
+    const body = pathname.startsWith(BASE) ? await readFile(join(folder, file)).catch(() => {}) : undefined;
+    requests.push({ method: request.method, url: request.url, file, body });
+    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" });
+    response.end(body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const close = () => server.close().closeAllConnections();
+  return { url: `http://localhost:${server.address().port}${BASE}`, requests, close };
+}

@@ -1,0 +1,156 @@
+// <palmaris-capture>: the live view, and with a `mode` also the button that starts a capture and its result.
+
+import { html, LitElement, nothing, type PropertyValues } from "lit";
+import type { Guidance, Outcome } from "../../../pkg/core";
+import { coded, type ErrorCode } from "../errors";
+import { type Enrolled, type EnrolOptions, type Gallery, openGallery, type RecogniseOptions } from "../gallery";
+import { TEXTS, type Texts } from "../texts";
+import { overlay, posePicture } from "./pictures";
+import { styles } from "./styles";
+
+export { posePicture };
+
+export class PalmarisCapture extends LitElement {
+  static override styles = styles;
+  static override properties = {
+    mode: {},
+    name: {},
+    gallery: {},
+    assets: {},
+    noMovementCheck: { type: Boolean, attribute: "no-movement-check" },
+    texts: { type: Object },
+    stream: { state: true },
+    guidance: { state: true },
+    running: { state: true },
+    result: { state: true },
+  };
+
+  /** Without one, the element only shows the captures that a script runs on its `gallery`. */
+  declare mode?: "enrol" | "verify" | "identify";
+  declare name?: string;
+  /** An open gallery, or the name of one for the element to open and close. */
+  declare gallery?: Gallery | string;
+  declare assets?: string;
+  declare noMovementCheck?: boolean;
+  /** Replaces any of `TEXTS`, and the message of any error by its code. */
+  declare texts?: Partial<Texts & Record<ErrorCode, string>>;
+  /** More options for the capture, such as a `proof` or `skipPoses`. */
+  options?: EnrolOptions & RecogniseOptions;
+
+  declare private stream?: MediaStream;
+  declare private guidance?: Guidance;
+  declare private running?: AbortController;
+  declare private result?: string;
+  #unlisten: (() => void)[] = [];
+
+  /** Runs the capture, as the button does. It ends with a `palmaris-result` or a `palmaris-error` event. */
+  async start() {
+    if (this.running) return;
+    this.running = new AbortController();
+    this.result = "";
+    const given = typeof this.gallery === "object" ? this.gallery : undefined;
+    let own: Gallery | undefined;
+    let event: CustomEvent;
+    try {
+      own = given ? undefined : await openGallery(this.gallery as string | undefined, { assets: this.assets });
+      const gallery = (given ?? own) as Gallery;
+      this.#listen(gallery);
+      const options = { movementCheck: !this.noMovementCheck, ...this.options, signal: this.running.signal };
+      const result = await (this.mode === "identify"
+        ? gallery.identify(options)
+        : gallery[this.mode ?? "verify"](this.name ?? "", options));
+      this.result = this.#describe(result);
+      event = new CustomEvent("palmaris-result", { detail: result, bubbles: true });
+    } catch (cause) {
+      const error = coded(cause, "invalid");
+      this.result = this.texts?.[error.code] ?? error.message;
+      event = new CustomEvent("palmaris-error", { detail: error, bubbles: true });
+    }
+    own?.close();
+    this.running = undefined;
+    this.dispatchEvent(event);
+  }
+
+  cancel() {
+    this.running?.abort();
+  }
+
+  override connectedCallback() {
+    super.connectedCallback();
+    this.#listen(this.gallery);
+  }
+
+  override disconnectedCallback() {
+    super.disconnectedCallback();
+    this.cancel();
+    this.#listen(undefined);
+    this.stream = this.guidance = undefined;
+  }
+
+  protected override willUpdate(changed: PropertyValues) {
+    if (changed.has("gallery") && !this.running) this.#listen(this.gallery);
+  }
+
+  protected override render() {
+    const { stream, guidance, mode, running } = this;
+    const video = this.renderRoot.querySelector("video");
+    // People expect a camera that faces them to act as a mirror.
+    const mirrored = stream?.getVideoTracks()[0]?.getSettings().facingMode !== "environment";
+    return html`
+      <div class="stage" part="stage">
+        <slot ?hidden=${!!stream}>${posePicture("open")}</slot>
+        <div class="view ${mirrored ? "mirrored" : ""}" ?hidden=${!stream}>
+          <video autoplay playsinline .muted=${true} .srcObject=${stream ?? null} aria-hidden="true"></video>
+          ${guidance && video ? overlay(guidance, video.videoWidth, video.videoHeight) : nothing}
+        </div>
+        ${guidance?.joints.length === 0 && !guidance.pose ? html`<div class="ghost">${posePicture("open")}</div>` : nothing}
+        ${guidance?.pose ? html`<div class="pose" part="pose">${posePicture(guidance.pose)}</div>` : nothing}
+        <div class="sign" part="sign" ?hidden=${!stream && !running}>
+          <p aria-live="polite">${this.#text(guidance?.pose ?? guidance?.instruction ?? "loading")}</p>
+          <progress aria-label=${this.#text("progress")} .value=${guidance?.progress ?? 0}></progress>
+        </div>
+      </div>
+      ${
+        mode
+          ? html`<div class="controls">
+              <button part="button" @click=${running ? this.cancel : this.start}>
+                ${this.#text(running ? "cancel" : mode)}
+              </button>
+              <p role="status" part="status">${this.result}</p>
+            </div>`
+          : nothing
+      }
+    `;
+  }
+
+  #listen(gallery: Gallery | string | undefined) {
+    for (const stop of this.#unlisten.splice(0)) stop();
+    if (typeof gallery !== "object") return;
+    this.#unlisten = [
+      gallery.on("camera", (stream) => Object.assign(this, { stream, guidance: undefined })),
+      gallery.on("guidance", (guidance) => Object.assign(this, { guidance })),
+    ];
+  }
+
+  #text(key: keyof Texts): string {
+    return this.texts?.[key] ?? TEXTS[key];
+  }
+
+  #describe(result: Enrolled | Outcome): string {
+    if ("hand" in result) return `${this.#text("enrolled")}: ${result.hand.name}.`;
+    const { matched, fault, liveness } = result;
+    const [yes, no] =
+      this.mode === "identify" ? (["identified", "not-recognised"] as const) : (["verified", "not-verified"] as const);
+    const note = fault ?? (matched && liveness === "not-checked" ? liveness : undefined);
+    return `${matched ? `${this.#text(yes)}: ${matched.name}` : this.#text(no)}. ${note ? this.#text(note) : ""}`;
+  }
+}
+
+// A second copy of the package on one page must not throw.
+if (!customElements.get("palmaris-capture")) customElements.define("palmaris-capture", PalmarisCapture);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "palmaris-capture": PalmarisCapture;
+  }
+}

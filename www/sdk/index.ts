@@ -1,0 +1,21 @@
+// The public API. `./element` adds <palmaris-capture>.
+
+export type { Fault, Guidance, Hand, Instruction, Liveness, OnClash, Outcome, Pose } from "../../pkg/core";
+export { type CameraChoice, listCameras } from "./camera";
+export { type Build, Engine, type EngineOptions } from "./engine";
+export { type ErrorCode, PalmarisError } from "./errors";
+export {
+  type Enrolled,
+  type EnrolOptions,
+  type Gallery,
+  type GalleryEvents,
+  type GalleryOptions,
+  openGallery,
+  type RecogniseOptions,
+} from "./gallery";
+export type { Image } from "./images";
+export type { CaptureOptions } from "./job";
+export type { Proof } from "./proofs";
+export type { LockKind, Secret } from "./storage/keys";
+export type { Problem } from "./storage/store";
+export { TEXTS, type Texts } from "./texts";

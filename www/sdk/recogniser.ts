@@ -1,0 +1,72 @@
+// Verification and identification: the engine decides, and this brings it the records that it asks for.
+
+import type { Outcome } from "../../pkg/core";
+import type { Engine } from "./engine";
+import { PalmarisError } from "./errors";
+import { type Job, random } from "./job";
+import type { Entry, Store } from "./storage/store";
+
+export class Recogniser {
+  readonly #store: Store;
+  /** The entries whose sketches each engine holds. */
+  readonly #indexed = new WeakMap<Engine, { entries: Entry[]; byId: Map<string, Entry> }>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Verifies `name`, or without one identifies. */
+  async recognise(
+    job: Job,
+    name: string | undefined,
+    { movementCheck = true, falseMatchRate }: { movementCheck?: boolean; falseMatchRate?: number },
+  ): Promise<Outcome> {
+    const key = name === undefined ? undefined : await job.call("nameKey", name);
+    const candidates = async () => {
+      const entries = await (key === undefined ? this.#store.entries() : this.#store.named(key));
+      if (entries.length > 0) return entries;
+      if (key === undefined) throw new PalmarisError("empty-gallery");
+      throw new PalmarisError("unknown-name", `Nobody is enrolled as ${name}. Check the name, or enrol it first.`);
+    };
+    await candidates();
+    await this.#guessesIfAllowed(job);
+    await job.capture(false, falseMatchRate);
+    const claimed = key === undefined ? undefined : await this.#store.enrolments(await candidates());
+    await this.#store.exclusively(async () => {
+      await this.#store.setGuesses(await job.call("countGuess", await this.#guessesIfAllowed(job), Date.now() / 1000));
+    });
+    await (claimed ? job.call("verify", claimed) : this.search(job));
+    if (movementCheck && (await job.call("checkMovement", random()))) await job.watch();
+    job.releaseCamera();
+    const outcome = await job.call("outcome");
+    if (outcome.matched) await this.#store.exclusively(() => this.#store.setGuesses());
+    return outcome;
+  }
+
+  /** Looks for the attempt's palm among all hands, decrypting only the short list. */
+  async search(job: Job) {
+    const entries = await this.#store.entries();
+    let index = this.#indexed.get(job.engine);
+    if (index?.entries !== entries) {
+      this.#indexed.delete(job.engine);
+      index = { entries, byId: new Map(entries.map((entry) => [entry.hand.id, entry])) };
+      const sketches = entries.map(({ sketch }) => sketch);
+      await job.call("setIndex", [...index.byId.keys()], sketches);
+      this.#indexed.set(job.engine, index);
+    }
+    const { byId } = index;
+    for (let wanted = await job.call("search"); wanted.length > 0; ) {
+      const shortList = wanted.flatMap((id) => byId.get(id) ?? []);
+      wanted = await job.call("offer", await this.#store.readable(shortList));
+    }
+  }
+
+  async #guessesIfAllowed(job: Job) {
+    const guesses = await this.#store.guesses();
+    const seconds = Math.ceil(await job.call("secondsToWait", guesses, Date.now() / 1000));
+    if (seconds === 0) return guesses;
+    const wait = seconds < 120 ? `${seconds} s` : `${Math.ceil(seconds / 60)} minutes`;
+    const error = new PalmarisError("wait", `Too many failed attempts in a row. Wait ${wait}, then try again.`);
+    throw Object.assign(error, { retryAfter: seconds });
+  }
+}

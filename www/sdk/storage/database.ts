@@ -1,0 +1,71 @@
+// The IndexedDB layout, as docs/formats.md defines it.
+
+import { type DBSchema, deleteDB, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
+import type { Guesses } from "../../../pkg/core";
+import { coded, type PalmarisError } from "../errors";
+import type { Keyring, Sealed } from "./keys";
+
+/** The small part of a record, which lists and searches read. */
+export interface Head extends Sealed {
+  version: number;
+  id: string;
+  tag: string;
+}
+
+interface Schema extends DBSchema {
+  keyring: { key: 0; value: Keyring };
+  guesses: { key: 0; value: Guesses };
+  /** A value that changes with every write of records. */
+  revision: { key: 0; value: string };
+  heads: { key: string; value: Head; indexes: { tag: string } };
+  bodies: { key: string; value: Sealed };
+}
+
+const STORES = ["keyring", "guesses", "revision", "heads", "bodies"] as const;
+
+type Transaction<Mode extends IDBTransactionMode> = IDBPTransaction<Schema, typeof STORES, Mode>;
+
+function upgrade(database: IDBPDatabase<Schema>) {
+  for (const name of ["keyring", "guesses", "revision", "bodies"] as const) database.createObjectStore(name);
+  database.createObjectStore("heads", { keyPath: "id" }).createIndex("tag", "tag");
+}
+
+/**
+ * Runs `work` in one transaction, all or nothing. Each has a connection of its own, so one that the browser drops is
+ * never used again, and none stands in the way of another tab's deletion.
+ */
+export async function transact<Mode extends "readonly" | "readwrite", T>(
+  name: string,
+  mode: Mode,
+  work: (transaction: Transaction<Mode>) => Promise<T>,
+): Promise<T> {
+  let database: IDBPDatabase<Schema> | undefined;
+  let transaction: Transaction<Mode> | undefined;
+  try {
+    database = await openDB<Schema>(name, 1, { upgrade });
+    transaction = database.transaction(STORES, mode, { durability: "strict" });
+    const [result] = await Promise.all([work(transaction), transaction.done]);
+    return result;
+  } catch (cause) {
+    try {
+      transaction?.abort();
+    } catch {
+      // It had ended already.
+    }
+    // A transaction knows why it was aborted; its requests know only that it was.
+    throw storageError(transaction?.error ?? cause);
+  } finally {
+    database?.close();
+  }
+}
+
+export function erase(name: string): Promise<void> {
+  return deleteDB(name).catch((cause) => {
+    throw storageError(cause);
+  });
+}
+
+function storageError(cause: unknown): PalmarisError {
+  const kind = (cause as Error | undefined)?.name;
+  return coded(cause, kind === "QuotaExceededError" ? "quota" : kind === "VersionError" ? "newer-format" : "storage");
+}

@@ -1,0 +1,225 @@
+// Enrolments, encrypted one by one.
+
+import type { Guesses, Hand, Packed } from "../../../pkg/core";
+import { PalmarisError } from "../errors";
+import { erase, type Head, transact } from "./database";
+import { type Bytes, Keys, type LockKind, type Sealed, type Secret, seal, unseal, utf8, VERSION } from "./keys";
+
+/** A record that cannot be read. It stays as it is until it is deleted. */
+export interface Problem {
+  id: string;
+  code: "damaged" | "newer-format";
+  message: string;
+}
+
+/** A record's head, decrypted. */
+export interface Entry {
+  head: Head;
+  hand: Hand;
+  sketch: Bytes;
+}
+
+/** So many records are decrypted at a time, which leaves the page free to draw in between. */
+const BATCH = 200;
+/** Ends the JSON in a head, which never holds one itself. */
+const NEWLINE = 10;
+
+export class Store {
+  readonly #name: string;
+  #keys?: Keys;
+  #listed?: { revision?: string; entries: Entry[] };
+  readonly #problems = new Map<string, Problem>();
+
+  constructor(
+    gallery: string,
+    private readonly onDamagedBody: () => void,
+  ) {
+    this.#name = `palmaris/${gallery}`;
+  }
+
+  /** Runs `work` while no other tab runs any on this gallery. A check and the write that follows it belong in one. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return navigator.locks.request(this.#name, work) as Promise<T>;
+  }
+
+  async lockState(): Promise<{ kind: LockKind; locked: boolean }> {
+    const keyring = await this.#keyring();
+    const kind = keyring?.guard.kind ?? "none";
+    return { kind, locked: kind !== "none" && keyring?.id !== this.#keys?.id };
+  }
+
+  async unlock(secret: Secret) {
+    const keyring = await this.#keyring();
+    if (!keyring || keyring.guard.kind === "none") throw new PalmarisError("invalid", "This gallery has no lock.");
+    this.#keys = await Keys.open(keyring, secret);
+  }
+
+  async setLock(lock?: Secret) {
+    const keys = (await this.#open()) ?? (await Keys.create());
+    const keyring = await keys.keyring(lock);
+    await transact(this.#name, "readwrite", (all) => all.objectStore("keyring").put(keyring, 0));
+    this.#keys = keys;
+  }
+
+  /** Drops the keys and all that was decrypted. */
+  forget() {
+    this.#keys = this.#listed = undefined;
+    this.#problems.clear();
+  }
+
+  /** Every readable record's head. It is the same array for as long as nothing was written. */
+  async entries(): Promise<Entry[]> {
+    const keys = await this.#open();
+    const listed = this.#listed;
+    const [revision, heads] = await transact(this.#name, "readonly", async (all) => {
+      const revision = await all.objectStore("revision").get(0);
+      return [revision, listed && listed.revision === revision ? undefined : await all.objectStore("heads").getAll()];
+    });
+    if (!heads) return listed?.entries ?? [];
+    this.#problems.clear();
+    // Every write has a new nonce, so a known one marks a record that need not be decrypted again.
+    const known = new Map(listed?.entries.map((entry) => [entry.head.id, entry]));
+    const entries = await inBatches(heads, async (head) => {
+      const entry = known.get(head.id);
+      return entry && `${entry.head.iv}` === `${head.iv}` ? entry : this.#openHead(keys, head);
+    });
+    if (keys === this.#keys) this.#listed = { revision, entries };
+    return entries;
+  }
+
+  /** The heads of one name's records. No others are decrypted. */
+  async named(nameKey: string): Promise<Entry[]> {
+    const keys = await this.#open();
+    if (!keys) return [];
+    const tag = await keys.tag(nameKey);
+    const heads = await transact(this.#name, "readonly", (all) => all.objectStore("heads").index("tag").getAll(tag));
+    return this.#someOf(heads, await inBatches(heads, (head) => this.#openHead(keys, head)));
+  }
+
+  /** The enrolments behind these heads. Damaged ones are left out and noted as problems. */
+  async readable(entries: Entry[]): Promise<Bytes[]> {
+    const keys = await this.#open();
+    const found = await transact(this.#name, "readonly", (all) =>
+      Promise.all(
+        entries.map(async ({ head }) => ({
+          head,
+          exists: await all.objectStore("heads").getKey(head.id),
+          body: await all.objectStore("bodies").get(head.id),
+        })),
+      ),
+    );
+    const stored = found.filter(({ exists }) => exists);
+    const opened = await inBatches(stored, ({ head, body }) => this.#unseal(keys, head, "body", body));
+    if (opened.length < stored.length) this.onDamagedBody();
+    return opened;
+  }
+
+  /** The same, but it throws if not one is readable. */
+  async enrolments(entries: Entry[]): Promise<Bytes[]> {
+    const heads = entries.map(({ head }) => head);
+    return this.#someOf(heads, await this.readable(entries));
+  }
+
+  /** The records found unreadable so far. */
+  get problems(): Problem[] {
+    return [...this.#problems.values()];
+  }
+
+  /** Removes and then stores records, all or nothing. Removing needs no key. */
+  async write(records: Packed[], remove: string[] = []) {
+    if (records.length > 0 && !(await this.#open())) await this.setLock();
+    const sealed = await inBatches(records, (record) => this.#seal(this.#keys, record));
+    await transact(this.#name, "readwrite", (all) => {
+      const [heads, bodies] = [all.objectStore("heads"), all.objectStore("bodies")];
+      const requests: Promise<unknown>[] = [];
+      // If a request throws at once, those before it fail with the transaction, and must not be left unheard.
+      const send = (request: Promise<unknown>) => requests.push(request.catch(() => {}));
+      for (const id of remove) for (const store of [heads, bodies]) send(store.delete(id));
+      for (const { head, body } of sealed) {
+        send(heads.put(head));
+        send(bodies.put(body, head.id));
+      }
+      send(all.objectStore("revision").put(crypto.randomUUID(), 0));
+      return Promise.all(requests);
+    });
+  }
+
+  guesses(): Promise<Guesses | undefined> {
+    return transact(this.#name, "readonly", (all) => all.objectStore("guesses").get(0));
+  }
+
+  async setGuesses(guesses?: Guesses) {
+    await transact(this.#name, "readwrite", async (all) => {
+      await (guesses ? all.objectStore("guesses").put(guesses, 0) : all.objectStore("guesses").delete(0));
+    });
+  }
+
+  async destroy() {
+    await erase(this.#name);
+    this.forget();
+  }
+
+  async #keyring() {
+    const keyring = await transact(this.#name, "readonly", (all) => all.objectStore("keyring").get(0));
+    if (keyring && keyring.version > VERSION) throw new PalmarisError("newer-format");
+    return keyring;
+  }
+
+  /** The keys, or nothing before the first write. They are checked each time: another tab may have deleted them. */
+  async #open(): Promise<Keys | undefined> {
+    const keyring = await this.#keyring();
+    if (keyring?.id !== this.#keys?.id) {
+      const keys = keyring && (await Keys.open(keyring));
+      if (keys?.id !== this.#keys?.id) [this.#keys, this.#listed] = [keys, undefined];
+    }
+    return this.#keys;
+  }
+
+  async #seal(keys: Keys | undefined, { hand, nameKey, sketch, enrolment }: Packed) {
+    if (!keys) throw new PalmarisError("locked");
+    const label = { version: VERSION, id: hand.id, tag: await keys.tag(nameKey) };
+    const json = utf8(`${JSON.stringify(hand)}\n`);
+    const plain = new Uint8Array(json.length + sketch.length);
+    plain.set(json);
+    plain.set(sketch, json.length);
+    return {
+      head: { ...label, ...(await seal(keys.records, this.#place(label, "head"), plain)) },
+      body: await seal(keys.records, this.#place(label, "body"), enrolment as Bytes),
+    };
+  }
+
+  async #openHead(keys: Keys | undefined, head: Head): Promise<Entry | undefined> {
+    const plain = await this.#unseal(keys, head, "head", head);
+    if (!plain) return;
+    const end = plain.indexOf(NEWLINE);
+    const hand = Object.freeze(JSON.parse(new TextDecoder().decode(plain.subarray(0, end))));
+    return { head, hand, sketch: plain.subarray(end + 1) };
+  }
+
+  async #unseal(keys: Keys | undefined, head: Head, part: string, sealed?: Sealed): Promise<Bytes | undefined> {
+    const code = head.version > VERSION ? "newer-format" : "damaged";
+    const readable = code !== "newer-format" && keys && sealed;
+    const plain = readable ? await unseal(keys.records, this.#place(head, part), sealed).catch(() => {}) : undefined;
+    if (plain) return plain;
+    this.#problems.set(head.id, { id: head.id, code, message: new PalmarisError(code).message });
+  }
+
+  /** What binds a ciphertext to its gallery, record, name and part. */
+  #place({ version, id, tag }: Pick<Head, "version" | "id" | "tag">, part: string): string {
+    return JSON.stringify([this.#name, version, id, tag, part]);
+  }
+
+  /** Passes on what could be opened of `heads`, unless that is none of them. */
+  #someOf<T>([first]: Head[], opened: T[]): T[] {
+    if (first && opened.length === 0) throw new PalmarisError(this.#problems.get(first.id)?.code ?? "damaged");
+    return opened;
+  }
+}
+
+async function inBatches<T, R>(items: T[], work: (item: T) => Promise<R | undefined>): Promise<R[]> {
+  const results: (R | undefined)[] = [];
+  for (let start = 0; start < items.length; start += BATCH) {
+    results.push(...(await Promise.all(items.slice(start, start + BATCH).map(work))));
+  }
+  return results.filter((result) => result !== undefined);
+}

@@ -1,0 +1,103 @@
+// The three buttons.
+
+import { html, render } from "lit";
+import { type Gallery, type Outcome, PalmarisError, type Pose, TEXTS } from "palmaris";
+import { byId } from "../site/dom";
+import type { Access } from "./access";
+import { enrolled, type Message, recognised, show } from "./result";
+import { captureOptions, chooseSource, currentSource, refreshCameras } from "./sources";
+
+const ACTIONS = ["enrol", "verify", "identify"] as const;
+const POSES: Pose[] = ["fist", "thumb", "one", "two", "three", "back"];
+
+export function startAttempts(gallery: Gallery, access: Access) {
+  let running: AbortController | undefined;
+
+  async function run(work: (signal: AbortSignal) => Promise<Message>) {
+    if (running) return;
+    running = new AbortController();
+    const pressed = document.activeElement as HTMLElement | null;
+    setBusy(true);
+    show({ lines: [currentSource() === "camera" ? "Getting ready…" : "Reading the palm…"] });
+    try {
+      await access.open();
+      show(await work(running.signal));
+    } catch (error) {
+      show(await failed(error));
+    }
+    running = undefined;
+    setBusy(false);
+    (pressed?.isConnected ? pressed : byId("verify")).focus({ preventScroll: true });
+    byId("result").scrollIntoView({ block: "nearest" });
+  }
+
+  async function attempt(action: (typeof ACTIONS)[number], signal: AbortSignal): Promise<Message> {
+    const name = byId<HTMLInputElement>("name").value;
+    const options = { ...(await captureOptions(action === "enrol")), signal };
+    if (action === "enrol") {
+      const skipPoses = [...byId("poses").querySelectorAll<HTMLInputElement>(":checked")].map(
+        ({ value }) => value as Pose,
+      );
+      const result = await gallery.enrol(name, { ...options, skipPoses, proof: access.proof });
+      const undo = async () => {
+        await gallery.delete(result.hand.id);
+        return { lines: [`The new hand of ${result.hand.name} was deleted.`] };
+      };
+      return { ...enrolled(result), offers: result.alsoEnrolledAs ? { Undo: () => run(undo) } : {} };
+    }
+    const movementCheck = byId<HTMLInputElement>("movement").checked && !options.source;
+    const outcome = await (action === "verify"
+      ? gallery.verify(name, { ...options, movementCheck })
+      : gallery.identify({ ...options, movementCheck }));
+    const message = recognised(outcome, action === "identify", movementCheck);
+    if (!outcome.matched) return message;
+    access.proof = outcome;
+    const ownHands = (await gallery.list()).filter((hand) => hand.name === outcome.matched?.name);
+    if (ownHands.length === 1) message.lines.push("Now try your other hand: it should be refused.");
+    return { ...message, offers: { "Add this room": () => run(() => addRoom(outcome)) } };
+  }
+
+  async function addRoom(outcome: Outcome): Promise<Message> {
+    const { name } = await gallery.addRoom(outcome);
+    return {
+      tone: "good",
+      title: "Room added",
+      lines: [`${name} will match more easily in this light, on this camera.`],
+    };
+  }
+
+  async function failed(error: unknown): Promise<Message> {
+    const { message } = error as Error;
+    const code = error instanceof PalmarisError ? error.code : "";
+    const offers: Message["offers"] = {};
+    if (code.startsWith("camera-") || code === "no-capture") {
+      offers["Use photos"] = () => chooseSource("photos");
+      offers["Use samples"] = () => chooseSource("samples");
+    }
+    if (code === "proof-needed" && (await gallery.lockState().catch(() => undefined))?.kind !== "none") {
+      offers["Use the lock instead"] = () => run((signal) => access.unlock().then(() => attempt("enrol", signal)));
+    }
+    // A browser remembers that a script failed to load until the page is loaded again.
+    if (code === "download") offers["Reload the page"] = () => location.reload();
+    return { tone: code === "aborted" ? undefined : "problem", lines: [message], offers };
+  }
+
+  for (const action of ACTIONS) byId(action).addEventListener("click", () => run((signal) => attempt(action, signal)));
+  byId("cancel").addEventListener("click", () => running?.abort());
+  gallery.on("camera", (stream) => {
+    byId("tool").classList.toggle("live", !!stream);
+    if (!stream) return;
+    show({ lines: ["Follow the instruction in the picture. It captures by itself."] });
+    byId("camera").parentElement?.scrollIntoView({ block: "nearest" });
+    refreshCameras();
+  });
+  const box = (pose: Pose) => html`<label class="check"><input type="checkbox" value=${pose} />${TEXTS[pose]}</label>`;
+  render(POSES.map(box), byId("poses"));
+}
+
+function setBusy(busy: boolean) {
+  for (const action of ACTIONS) byId(action).hidden = busy;
+  for (const group of ["sources", "samples"]) byId<HTMLFieldSetElement>(group).disabled = busy;
+  byId("cancel").hidden = !busy;
+  if (busy) byId("cancel").focus({ preventScroll: true });
+}

@@ -1,0 +1,121 @@
+// Where the hand comes from: the camera, the visitor's photos, or a synthetic person.
+
+import { html, nothing, render } from "lit";
+import { type CaptureOptions, Engine, listCameras, PalmarisError } from "palmaris";
+import { byId } from "../site/dom";
+import { show } from "./result";
+
+export type Source = "camera" | "photos" | "samples";
+
+const SOURCES: Source[] = ["camera", "photos", "samples"];
+const MAX_THUMBNAILS = 6;
+const SAMPLES = [
+  { label: "Person A, right hand", person: 1, left: false },
+  { label: "Person A, left hand", person: 1, left: true },
+  { label: "Person B, right hand", person: 2, left: false },
+  { label: "Person C, right hand", person: 3, left: false },
+].map((sample) => ({ ...sample, picture: "" }));
+
+type Sample = (typeof SAMPLES)[number];
+
+let photos: File[] = [];
+let addresses: string[] = [];
+let painter: Promise<Engine> | undefined;
+/** Every picture of a sample is a new shot, in another room and light. */
+let shot = 0;
+
+const radio = (source: Source) => byId("sources").querySelector(`[value=${source}]`) as HTMLInputElement;
+
+export const currentSource = () => SOURCES.find((source) => radio(source).checked) ?? "camera";
+
+export function chooseSource(chosen: Source) {
+  radio(chosen).checked = true;
+  for (const source of SOURCES) byId(source).hidden = source !== chosen;
+  if (chosen === "samples") paintMissing().catch((error) => show({ tone: "problem", lines: [error.message] }));
+}
+
+/** What the chosen source gives an attempt. */
+export async function captureOptions(enrolling: boolean): Promise<CaptureOptions> {
+  if (currentSource() === "camera") return { camera: byId<HTMLSelectElement>("cameras").value };
+  if (currentSource() === "photos") {
+    if (photos.length === 0) throw new PalmarisError("invalid", "Choose, drop or paste a photo of a palm first.");
+    return { source: photos };
+  }
+  const sample = SAMPLES[Number(byId("samples").querySelector<HTMLInputElement>(":checked")?.value)] as Sample;
+  return { source: await Promise.all(Array.from({ length: enrolling ? 3 : 1 }, () => paint(sample))) };
+}
+
+/** Offers the cameras by name too, once the browser tells them. */
+export async function refreshCameras() {
+  const named = await listCameras();
+  const cameras = [{ id: "front", label: "Front camera" }, { id: "rear", label: "Rear camera" }, ...named];
+  const picker = byId<HTMLSelectElement>("cameras");
+  const chosen = picker.value;
+  picker.replaceChildren(...cameras.map(({ id, label }) => new Option(label, id, false, id === chosen)));
+}
+
+function takePhotos(files: FileList | null | undefined) {
+  if (!files?.length || byId<HTMLFieldSetElement>("sources").disabled) return;
+  photos = [...files];
+  for (const address of addresses) URL.revokeObjectURL(address);
+  addresses = photos.slice(0, MAX_THUMBNAILS).map((photo) => URL.createObjectURL(photo));
+  const figures = addresses.map(
+    (address, index) =>
+      html`<figure><img src=${address} alt="" /><figcaption class="note">${photos[index]?.name}</figcaption></figure>`,
+  );
+  const more = photos.length - addresses.length;
+  render([figures, more > 0 ? html`<p class="note">and ${more} more</p>` : nothing], byId("thumbnails"));
+  chooseSource("photos");
+}
+
+async function paint(sample: Sample): Promise<Blob> {
+  painter ??= Engine.start("full");
+  try {
+    const file = await (await painter).call("samplePhoto", sample.person, sample.left, ++shot);
+    const photo = new Blob([file as BlobPart], { type: "image/png" });
+    URL.revokeObjectURL(sample.picture);
+    sample.picture = URL.createObjectURL(photo);
+    drawSamples();
+    return photo;
+  } catch (error) {
+    painter = undefined;
+    throw error;
+  }
+}
+
+async function paintMissing() {
+  for (const sample of SAMPLES) if (!sample.picture) await paint(sample);
+}
+
+function drawSamples() {
+  const cards = SAMPLES.map(
+    ({ label, picture }, index) =>
+      html`<label class="choice">
+        ${picture ? html`<img src=${picture} alt="" />` : nothing}<span>${label}</span>
+        <input type="radio" name="sample" value=${index} ?checked=${index === 0} />
+      </label>`,
+  );
+  render(cards, byId("samples"));
+}
+
+export function startSources() {
+  drawSamples();
+  refreshCameras();
+  navigator.mediaDevices?.addEventListener("devicechange", refreshCameras);
+  byId("sources").addEventListener("change", () => chooseSource(currentSource()));
+  const input = byId<HTMLInputElement>("files");
+  input.addEventListener("change", () => {
+    takePhotos(input.files);
+    // Otherwise the same file could not be chosen again after a drop or a paste.
+    input.value = "";
+  });
+  addEventListener("paste", (event) => takePhotos(event.clipboardData?.files));
+  const isForPhotos = (event: DragEvent) =>
+    event.dataTransfer?.types.includes("Files") && !document.querySelector("dialog");
+  addEventListener("dragover", (event) => isForPhotos(event) && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (!isForPhotos(event)) return;
+    event.preventDefault();
+    takePhotos(event.dataTransfer?.files);
+  });
+}
