@@ -11,6 +11,14 @@ pub enum Error {
     NotAnImage(String),
     #[error("the image has {0} megapixels and the limit is 120: scale it down")]
     TooLarge(u64),
+    #[error("the file is cut off before its end: copy or download it again")]
+    CutOff,
+    #[error("HEIC and AVIF photos cannot be read here: export it as a JPEG, or convert it with `heif-convert`")]
+    Heic,
+    #[error("not a thermal image that can be read: {0}")]
+    NotThermal(String),
+    #[error("this is a false-colour picture with no temperatures: use the camera's radiometric file, or export a CSV")]
+    FalseColour,
     #[error("no hand found: show the whole open palm")]
     NoHand,
     /// A hand is there, but the method cannot measure it. The text is the whole message.
@@ -37,6 +45,10 @@ impl Error {
         match self {
             Self::NotAnImage(_) => "not-an-image",
             Self::TooLarge(_) => "too-large",
+            Self::CutOff => "cut-off",
+            Self::Heic => "heic",
+            Self::NotThermal(_) => "not-thermal",
+            Self::FalseColour => "false-colour",
             Self::NoHand => "no-hand",
             Self::Unusable(_) => "unusable",
             Self::Networks(_) => "networks",

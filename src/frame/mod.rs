@@ -6,6 +6,8 @@
 mod decode;
 mod mask;
 mod plane;
+#[cfg(feature = "full")]
+pub mod thermal;
 
 use glam::{Affine2, Vec2};
 use image::RgbImage;
@@ -18,6 +20,8 @@ use crate::{Error, Result};
 #[derive(Debug, Clone)]
 pub struct Frame {
     pixels: RgbImage,
+    #[cfg(feature = "full")]
+    thermal: Option<thermal::Thermal>,
 }
 
 impl Frame {
@@ -25,7 +29,11 @@ impl Frame {
         if pixels.is_empty() {
             return Err(Error::NotAnImage("it has no pixels".into()));
         }
-        Ok(Self { pixels })
+        Ok(Self {
+            pixels,
+            #[cfg(feature = "full")]
+            thermal: None,
+        })
     }
 
     /// Takes a canvas's pixels: rows of red, green, blue and an alpha that is ignored.
@@ -112,9 +120,9 @@ impl Frame {
         planes
     }
 
-    /// The frame as a mirror shows it.
+    /// The frame as a mirror shows it, without any thermal image.
     pub fn mirrored(&self) -> Self {
-        Self { pixels: image::imageops::flip_horizontal(&self.pixels) }
+        Self::new(image::imageops::flip_horizontal(&self.pixels)).expect("it has as many pixels")
     }
 }
 

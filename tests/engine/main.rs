@@ -1,0 +1,10 @@
+//! The engine and the command line, used from outside. One binary links faster than many.
+
+mod decode;
+mod thermal_files;
+
+/// Settings for a property test that is quick and the same on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
