@@ -41,8 +41,7 @@ impl Backdrop {
 /// A wall that is brighter towards the light, by `falloff` from one side to the other.
 fn wall(shot: &Shot, colour: Vec3, falloff: f32) -> Canvas {
     let slope = Vec2::new(shot.light.direction.x, -0.6).normalize() * falloff / shot.size();
-    let middle = shot.size() / 2.0;
-    Canvas::from_fn(shot, |x, y| colour * (1.0 + slope.dot(Vec2::new(x as f32, y as f32) - middle)))
+    Canvas::graded(shot, colour, 1.0 - slope.dot(shot.size()) / 2.0, slope)
 }
 
 /// A room being furnished. Places and sizes are shares of the frame.
@@ -142,7 +141,12 @@ impl Room {
         let (first, end) = (centre - half - softness, (centre + half + softness).min(self.size));
         for y in first.y as usize..end.y as usize {
             let colour = colour * (1.0 - 0.07 * (y as f32 - centre.y) / half.y);
-            for x in first.x as usize..end.x as usize {
+            // Only the rim needs its distance worked out.
+            let solid = if (y as f32 - centre.y).abs() < half.y - radius - softness { half.x - softness } else { 0.0 };
+            let column = |offset: f32| (centre.x + offset).min(end.x) as usize;
+            let solid = column(-solid.max(0.0))..column(solid.max(0.0));
+            self.canvas.fill(solid.clone(), y, colour);
+            for x in (first.x as usize..solid.start).chain(solid.end..end.x as usize) {
                 let beyond = (Vec2::new(x as f32, y as f32) - centre).abs() - half + radius;
                 let distance = if beyond.min_element() > 0.0 { beyond.length() } else { beyond.max_element() } - radius;
                 self.canvas.blend((x, y), colour, (0.5 - distance / softness).clamp(0.0, 1.0));

@@ -25,6 +25,8 @@ mod shot;
 mod skeleton;
 mod skin;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 pub use backdrop::Backdrop;
 use glam::Vec2;
@@ -51,7 +53,7 @@ pub struct Rendering {
     pub frame: Frame,
     /// The hand and its bare forearm, without a sleeve.
     pub mask: Mask,
-    /// In the order of [`crate::hand::Landmarks::points`].
+    /// In the order of [`crate::hand::Landmarks::points`]. A missing finger keeps the joints that it would have.
     pub joints: [Vec2; 21],
 }
 

@@ -99,6 +99,7 @@ impl Skeleton {
             let finger = &self.fingers[index];
             let past = |joint: usize| (at - finger.joints[joint]).dot(finger.direction(joint));
             let first = match index {
+                // The ball of the thumb follows less the further it lies from the bone.
                 0 => {
                     ramp(-12.0, 26.0, past(0))
                         * ramp(

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::Context as _;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueEnum, value_parser};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use palmaris::frame::{Frame, luma};
 use palmaris::hand::Side;
 use palmaris::synth::{Backdrop, Hand, Person, Pose, Rendering, Shot};
@@ -267,13 +267,20 @@ fn write_clip(file: &Path, sitter: &Sitter, shot: Shot, seconds: u32, fps: u32) 
 
 /// The three planes of ITU-R BT.601 video, with colour at half the resolution.
 fn yuv420(frame: &Frame) -> Vec<u8> {
-    let mut planes: Vec<u8> =
-        frame.pixels().pixels().map(|pixel| (16.5 + luma(pixel.0.map(f32::from)) * 219.0 / 255.0) as u8).collect();
-    for (channel, span) in [(2, 1.772), (0, 1.402)] {
-        for (y, x) in (0..frame.height() / 2).flat_map(|y| (0..frame.width() / 2).map(move |x| (y, x))) {
-            let colour = frame.colour_at(Vec2::new(x as f32, y as f32) * 2.0 + 0.5);
-            planes.push((128.5 + (colour[channel] - luma(colour)) / span * 224.0 / 255.0) as u8);
+    let (pixels, width) = (frame.pixels().as_raw().as_chunks().0, frame.width());
+    let colour = |index: usize| {
+        let [red, green, blue]: [u8; 3] = pixels[index];
+        Vec3::new(red.into(), green.into(), blue.into())
+    };
+    let greys = (0..pixels.len()).map(|index| (16.5 + luma(colour(index).into()) * (219.0 / 255.0)) as u8);
+    let (mut blues, mut reds) = (Vec::new(), Vec::new());
+    for row in (0..pixels.len()).step_by(2 * width) {
+        for at in (row..row + width).step_by(2) {
+            let mean = (colour(at) + colour(at + 1) + colour(at + width) + colour(at + width + 1)) / 4.0;
+            let chroma = (mean - luma(mean.into())) * (224.0 / 255.0);
+            blues.push((128.5 + chroma.z / 1.772) as u8);
+            reds.push((128.5 + chroma.x / 1.402) as u8);
         }
     }
-    planes
+    greys.chain(blues).chain(reds).collect()
 }

@@ -1,0 +1,43 @@
+use super::*;
+
+#[test]
+fn the_same_seeds_give_the_same_picture_and_others_another() {
+    let pixels = |person, shot| photo(person, shot).frame.pixels().clone();
+    let first = pixels(1, 1);
+    assert!(first == pixels(1, 1) && first != pixels(2, 1) && first != pixels(1, 2));
+}
+
+#[test]
+fn a_few_people_span_light_and_dark_skin() {
+    let tones = || (0..8).map(|seed| Person::new(seed).tone);
+    assert!(tones().any(|tone| tone < 0.15) && tones().any(|tone| tone > 0.85));
+}
+
+#[test]
+fn the_mask_is_where_the_picture_shows_skin_and_holds_every_joint() {
+    for (seed, (name, pose)) in (0..).zip(Pose::NAMED) {
+        let hand = Person { tone: 0.2, ..Person::new(seed) }.hand([Side::Left, Side::Right][seed as usize % 2]);
+        let truth = hand.render(&Shot { pose, backdrop: Backdrop::Dark, width: 300, height: 400, ..Shot::new(seed) });
+        let grey = truth.frame.grey();
+        let lit = Mask::from_fn(300, 400, |x, y| grey[(x, y)] > 60.0);
+        assert!(lit.intersection_over_union(&truth.mask) > 0.96, "{name}");
+        assert!(truth.joints.iter().all(|&joint| truth.mask.contains(joint)), "{name}");
+    }
+}
+
+#[test]
+fn a_second_hand_shows_but_is_not_in_the_truth() {
+    let hand = Person::new(1).hand(Side::Right);
+    let [left, right] =
+        [0.25, 0.75].map(|x| Shot { centre: Vec2::new(x, 0.5), backdrop: Backdrop::Dark, ..Shot::new(1) });
+    let both = hand.render_before(&left, &[(&hand, right)]);
+    let knuckle = hand.surface(&right).joints[9];
+    assert!(both.frame.colour_at(knuckle)[0] > 80.0 && !both.mask.contains(knuckle));
+}
+
+#[test]
+fn a_clip_loops_without_a_jump() {
+    let (hand, shot) = (Person::new(1).hand(Side::Right), Shot::new(1));
+    let [first, middle, last] = [0.0, 0.5, 1.0].map(|t| hand.surface(&shot.after(t * Shot::SWAY_SECONDS)).joints[12]);
+    assert!(first.distance(last) < 0.01 && first.distance(middle) > 2.0);
+}
