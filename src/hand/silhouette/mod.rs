@@ -2,6 +2,7 @@
 
 pub mod clean;
 pub mod plain;
+pub mod seeded;
 pub mod tone;
 
 use crate::frame::Mask;

@@ -1,0 +1,70 @@
+//! Outlines to pixels.
+
+use glam::Vec2;
+use image::GrayImage;
+
+use crate::frame::Mask;
+
+/// For each pixel, one bit for every outline that holds it.
+pub struct Cover(GrayImage);
+
+impl Cover {
+    /// Takes up to eight closed outlines. Unlike `imageproc`'s polygons, their corners may lie between pixels.
+    pub fn of((width, height): (usize, usize), outlines: impl Iterator<Item = Vec<Vec2>>) -> Self {
+        let mut image = GrayImage::new(width as u32, height as u32);
+        let pixels: &mut [u8] = &mut image;
+        let first_pixel = |from: f32, limit: usize| ((from + 1.0) as usize).min(limit);
+        for (index, outline) in outlines.enumerate() {
+            let mut crossings = Vec::new();
+            for (a, b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+                for y in first_pixel(a.y.min(b.y), height)..first_pixel(a.y.max(b.y), height) {
+                    let x = a.x + (b.x - a.x) * (y as f32 - a.y) / (b.y - a.y);
+                    crossings.push((y, first_pixel(x, width), if a.y < b.y { 1 } else { -1 }));
+                }
+            }
+            crossings.sort_unstable();
+            // Counting windings keeps the loop that an outline makes inside a bent finger.
+            let mut winding = 0;
+            for (&(y, from, turn), &(_, to, _)) in crossings.iter().zip(crossings.iter().skip(1)) {
+                winding += turn;
+                if winding != 0 {
+                    pixels[y * width..][from..to].iter_mut().for_each(|pixel| *pixel |= 1 << index);
+                }
+            }
+        }
+        Self(image)
+    }
+
+    #[inline]
+    pub fn parts_at(&self, at: Vec2) -> u8 {
+        self.0.get_pixel_checked((at.x + 0.5) as u32, (at.y + 0.5) as u32).map_or(0, |pixel| pixel.0[0])
+    }
+
+    pub fn into_mask(mut self) -> Mask {
+        self.0.iter_mut().for_each(|parts| *parts = if *parts == 0 { 0 } else { 255 });
+        Mask::from_image(self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(64))]
+        #[test]
+        fn an_outline_holds_the_pixels_that_it_winds_round(
+            corners in prop::collection::vec(prop::array::uniform2(-5.0f32..20.0), 3..9),
+        ) {
+            let outline: Vec<Vec2> = corners.into_iter().map(Vec2::from).collect();
+            let slow = Mask::from_fn(16, 12, |x, y| {
+                let corner = |index: usize| outline[index % outline.len()] - Vec2::new(x as f32, y as f32);
+                let turn = |a: Vec2, b: Vec2| a.perp_dot(b).atan2(a.dot(b));
+                (0..outline.len()).map(|index| turn(corner(index), corner(index + 1))).sum::<f32>().abs() > 3.0
+            });
+            prop_assert_eq!(Cover::of((16, 12), std::iter::once(outline.clone())).into_mask(), slow);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The cheapest outline across a fan of rays, by dynamic programming.
+//!
+//! The unit of cost is one pixel that is plainly on the wrong side of the outline.
+
+use glam::Vec2;
+
+use super::colours::{Palette, Swatches};
+use super::parts::{Part, Ray};
+use super::window::Window;
+
+/// How far from its usual length a ray may end, in slacks, and the cost of one slack squared.
+const REACH: f32 = 2.7;
+const STRAYING: f32 = 0.8;
+/// The reward for ending on the sharpest edge, and the change of colour that earns half of it.
+const EDGE: f32 = 12.0;
+const HALF_EDGE: f32 = 7.0;
+/// The share by which an edge counts more if it leads from skin to background, and less if the other way.
+const POLARITY: f32 = 0.6;
+/// The cost of passing the sharpest edge: skin beyond an edge is a face or another finger.
+const CROSSING: f32 = 10.0;
+/// The largest step between neighbouring rays.
+const MAX_STEP: usize = 4;
+const RAYS_TO_A_PALETTE: usize = 6;
+/// What a fit leaves of the doubt about an outline.
+const DOUBT_LEFT: f32 = 0.35;
+
+/// Sets the length of each of a part's rays. `taken` says whether another part holds a point.
+pub fn fit(part: &mut Part, window: &Window, swatches: &Swatches, taken: impl Fn(Vec2) -> bool) {
+    let mut costs = Vec::with_capacity(part.rays.len());
+    for rays in part.rays.chunks(RAYS_TO_A_PALETTE) {
+        let middle = rays[rays.len() / 2];
+        let palette = swatches.near(middle.at(middle.length));
+        costs.extend(rays.iter().map(|ray| costs_along(ray, part.slack, window, &palette, &taken)));
+    }
+    let reach = (costs[0].len() / 2) as f32;
+    let path = cheapest_path(costs, |ray| part.rays[ray].stiffness);
+    for (index, ray) in part.rays.iter_mut().enumerate() {
+        // Averaging with its neighbours places the outline between pixels.
+        let (before, after) = (path[index.saturating_sub(1)], path[(index + 1).min(path.len() - 1)]);
+        ray.length = (ray.usual + (before + 2 * path[index] + after) as f32 / 4.0 - reach).max(0.0);
+    }
+    part.doubt *= DOUBT_LEFT;
+}
+
+/// The cost of ending a ray at each pixel within reach of its usual length.
+fn costs_along(ray: &Ray, slack: f32, window: &Window, palette: &Palette, taken: impl Fn(Vec2) -> bool) -> Vec<f32> {
+    let reach = (REACH * slack) as i32;
+    // Each end lies between two samples, and its edge is measured over four.
+    let samples: Vec<_> = (-reach - 2..reach + 2)
+        .map(|step| {
+            let at = ray.at((ray.usual + step as f32 + 0.5).max(0.0));
+            let colour = window.colour(at);
+            (colour, colour.map_or(0.0, |colour| palette.skin_likeness(colour)), taken(at))
+        })
+        .collect();
+    let (mut passed, mut last_edge) = (0.0, 0.0);
+    let ends = samples.array_windows().zip(-reach..).map(|(&[inner, inside, outside, outer], offset)| {
+        let offset = offset as f32;
+        if ray.usual + offset < 0.0 {
+            return f32::from(u8::MAX);
+        }
+        let change = match (inner.0, inside.0, outside.0, outer.0) {
+            (Some(a), Some(b), Some(c), Some(d)) => (0.4 * (d - a) + 0.8 * (c - b)).length(),
+            _ => 0.0,
+        };
+        let edge = change / (change + HALF_EDGE);
+        // Skin and edges that another part holds are no reason to grow.
+        passed -= if inside.2 { inside.1.min(0.0) } else { inside.1 };
+        let reward = if outer.2 { 0.0 } else { EDGE * edge * (1.0 + POLARITY * (inner.1 - outer.1) / 2.0) };
+        let cost = STRAYING * (offset / slack).powi(2) + passed - reward;
+        // Edges well inside the usual outline are creases.
+        if offset > -0.5 * slack {
+            passed += CROSSING * f32::max(last_edge - edge, 0.0);
+        }
+        last_edge = edge;
+        cost
+    });
+    ends.collect()
+}
+
+/// The column in each row that makes the least sum of costs and of squared steps, each times its row's stiffness.
+fn cheapest_path(mut costs: Vec<Vec<f32>>, stiffness: impl Fn(usize) -> f32) -> Vec<usize> {
+    let best_before = |row: &[f32], column: usize, stiffness: f32| {
+        let near = column.saturating_sub(MAX_STEP)..(column + MAX_STEP + 1).min(row.len());
+        let ways = near.map(|from| (row[from] + stiffness * (from as f32 - column as f32).powi(2), from));
+        ways.fold((f32::MAX, column), |best, way| if way.0 < best.0 { way } else { best })
+    };
+    for row in 1..costs.len() {
+        for column in 0..costs[row].len() {
+            costs[row][column] += best_before(&costs[row - 1], column, stiffness(row)).0;
+        }
+    }
+    let last = &costs[costs.len() - 1];
+    let mut path = vec![(0..last.len()).min_by(|&a, &b| last[a].total_cmp(&last[b])).unwrap_or(0); costs.len()];
+    for row in (1..costs.len()).rev() {
+        path[row - 1] = best_before(&costs[row - 1], path[row], stiffness(row)).1;
+    }
+    path
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(32))]
+        #[test]
+        fn no_path_is_cheaper_than_the_cheapest(
+            costs in prop::collection::vec(prop::collection::vec(-9.0f32..9.0, 5), 4),
+            stiffness in prop::array::uniform4(0.0f32..3.0),
+        ) {
+            let total = |path: &[usize]| -> f32 {
+                let step = |row: usize| path[row].abs_diff(path[row.saturating_sub(1)]).pow(2) as f32;
+                (0..4).map(|row| costs[row][path[row]] + stiffness[row] * step(row)).sum()
+            };
+            let least = (0..625).map(|n| total(&[n % 5, n / 5 % 5, n / 25 % 5, n / 125])).fold(f32::MAX, f32::min);
+            prop_assert!(total(&cheapest_path(costs.clone(), |row| stiffness[row])) < least + 1e-3);
+        }
+    }
+}
