@@ -1,0 +1,87 @@
+//! The hand in a thermal image that has no photo, whether it is warmer or colder than its background.
+
+use glam::Affine2;
+
+use super::ThermalHand;
+use super::field::{Field, steepness};
+use crate::frame::thermal::{Thermogram, quantile};
+use crate::frame::{Frame, Mask, Plane};
+use crate::hand::silhouette::clean::{fill_holes, largest_region, rim};
+use crate::hand::silhouette::seeded;
+use crate::hand::{Anatomy, Networks};
+use crate::{Error, Result};
+
+/// Thresholds come first, as they follow the edge exactly. A chilled hand that is warming passes through its
+/// background's temperature, and then only the networks can tell its shape.
+pub fn find(field: &Field, networks: Option<&Networks>) -> Result<ThermalHand> {
+    let background = background(&field.plane);
+    let mut contrasts = [1.0, -1.0].map(|sign| field.plane.map(|level| sign * (level - background)));
+    contrasts.sort_by(|a, b| peak(b).total_cmp(&peak(a)));
+    let thresholded = contrasts.iter().filter(|contrast| peak(contrast) > field.least_edge).map(by_edges);
+    let seeded = contrasts.iter().filter_map(|contrast| by_landmarks(contrast, networks?));
+
+    let mut best: Option<(Mask, Option<Anatomy>, Vec<&str>)> = None;
+    for mask in thresholded.chain(seeded) {
+        let anatomy = Anatomy::of(&mask).ok();
+        let faint = anatomy.as_ref().map(|it| field.faint_fingers(it, Affine2::IDENTITY)).unwrap_or_default();
+        let is_whole = anatomy.is_some() && faint.is_empty();
+        if best.as_ref().is_none_or(|best| anatomy.is_some() && (best.1.is_none() || faint.len() < best.2.len())) {
+            best = Some((mask, anatomy, faint));
+        }
+        if is_whole {
+            break;
+        }
+    }
+    // A hundredth of the image is less than any hand that could be measured.
+    let (mask, anatomy, faint_fingers) =
+        best.filter(|best| 100 * best.0.area() > field.plane.values().len()).ok_or_else(|| {
+            Error::Unusable("no hand stands out in the thermal image: hold it before something cooler".into())
+        })?;
+    let whole = anatomy.map(|anatomy| (mask.clone(), anatomy));
+    Ok(ThermalHand { mask: field.to_thermal_mask(&mask), registration: None, faint_fingers, whole })
+}
+
+/// The single threshold that the paper finds wanting: Otsu's, with the class that is not the background's.
+pub fn by_otsu(image: &Thermogram) -> Mask {
+    let ([low, high], values) = (image.span(), image.values());
+    let level = f32::from(imageproc::contrast::otsu_level(&values.map(|value| value.clamp(low, high)).to_picture()));
+    let level = low + (high - low) * (level + 0.5) / 255.0;
+    let is_warmer = background(values) <= level;
+    Mask::from_fn(values.width(), values.height(), |x, y| (values[(x, y)] > level) == is_warmer)
+}
+
+fn background(plane: &Plane) -> f32 {
+    quantile(rim(plane.width(), plane.height()).map(|at| plane[at]), 0.5)
+}
+
+/// A hand fills more than a twentieth of the image, and a lamp or a mug mostly less.
+fn peak(contrast: &Plane) -> f32 {
+    quantile(contrast.values().iter().copied(), 0.95)
+}
+
+/// Thresholds each pixel at the level of the edges near it (after Yanowitz and Bruckstein, 1989), which keeps a faint
+/// finger and leaves out the glow that a hand gives to a table.
+fn by_edges(contrast: &Plane) -> Mask {
+    /// About a third of a finger's width.
+    const NEAR: f32 = 6.0;
+    /// As shares of the hand's contrast: the threshold far from any edge, and the lowest anywhere.
+    const LEVELS: [f32; 2] = [0.3, 0.12];
+
+    let smooth = contrast.blur(0.7);
+    let weights = steepness(&smooth).map(|slope| slope * slope);
+    let [far, lowest] = LEVELS.map(|share| share * peak(contrast));
+    let doubt = crate::knob("DB", 0.03) * quantile(weights.values().iter().copied(), 0.97) + f32::MIN_POSITIVE;
+    let sums = weights.zip(&smooth, |weight, level| weight * level).blur(NEAR);
+    let levels = sums.zip(&weights.blur(NEAR), |sum, weight| (sum + doubt * far) / (weight + doubt));
+    // Veins and knuckles make edges too, well above the background.
+    let above = |x, y| smooth[(x, y)] > levels[(x, y)].clamp(lowest, crate::knob("HI", 2.5) * far);
+    fill_holes(&largest_region(&Mask::from_fn(smooth.width(), smooth.height(), above)))
+}
+
+/// The networks know a hand that is lighter than its background.
+fn by_landmarks(contrast: &Plane, networks: &Networks) -> Option<Mask> {
+    let [low, high] = [0.03, 0.99].map(|share| quantile(contrast.values().iter().copied(), share));
+    let picture = image::DynamicImage::from(contrast.map(|level| level.max(low).min(high)).to_picture());
+    let frame = Frame::new(picture.into_rgb8()).ok()?;
+    Some(seeded::cut(&frame, &networks.find(&frame).ok()??))
+}
