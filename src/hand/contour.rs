@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::frame::Mask;
+use crate::frame::{Mask, Plane};
 
 /// The outer edge of the region around `inside`, clockwise on the screen, half-way between its pixels and the rest.
 ///
@@ -39,6 +39,33 @@ pub fn trace(mask: &Mask, inside: Vec2) -> Vec<Vec2> {
 fn area(outline: &[Vec2]) -> f64 {
     let next = outline.iter().cycle().skip(1);
     outline.iter().zip(next).map(|(a, b)| a.as_dvec2().perp_dot(b.as_dvec2())).sum::<f64>() / 2.0
+}
+
+/// How much of each pixel a closed outline covers, from 0 to 1.
+pub fn fill(outline: &[Vec2], width: usize, height: usize) -> Plane {
+    /// Each row is cut by this many lines, along which the cover is exact.
+    const LINES: usize = 4;
+
+    let mut crossings = vec![Vec::new(); height * LINES];
+    let line = |point: &Vec2| (point.y + 0.5) * LINES as f32 - 0.5;
+    for (a, b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+        let [first, end] =
+            [line(a).min(line(b)), line(a).max(line(b))].map(|at| (at.ceil() as usize).min(height * LINES));
+        for (index, crossings) in crossings.iter_mut().enumerate().take(end).skip(first) {
+            let x = a.x + (b.x - a.x) * (index as f32 - line(a)) / (line(b) - line(a));
+            crossings.push((x + 0.5).clamp(0.0, width as f32));
+        }
+    }
+    let mut plane = Plane::new(width, height);
+    for (index, crossings) in crossings.iter_mut().enumerate() {
+        crossings.sort_by(f32::total_cmp);
+        for &[left, right] in crossings.as_chunks().0 {
+            for x in left as usize..right.ceil() as usize {
+                plane[(x, index / LINES)] += (right.min(x as f32 + 1.0) - left.max(x as f32)) / LINES as f32;
+            }
+        }
+    }
+    plane
 }
 
 pub fn length(path: &[Vec2]) -> f32 {
@@ -106,6 +133,13 @@ mod tests {
             for point in edge {
                 prop_assert_ne!(mask.contains(point.floor()), mask.contains(point.ceil()));
             }
+        }
+
+        #[test]
+        fn a_filled_triangle_covers_its_area(corners in prop::array::uniform3((0.0f32..29.0, 0.0f32..19.0))) {
+            let corners = corners.map(Vec2::from);
+            let covered = fill(&corners, 30, 20).mean() * 600.0;
+            prop_assert!((covered - area(&corners).abs() as f32).abs() < 3.0);
         }
 
         #[test]

@@ -3,6 +3,8 @@
 pub mod anatomy;
 pub mod contour;
 pub mod landmarks;
+#[cfg(feature = "full")]
+pub mod normalise;
 pub mod patch;
 mod quality;
 pub mod silhouette;

@@ -1,6 +1,8 @@
 //! From a hand to features, and from features to a similarity: one file or folder for each method.
 
 #[cfg(feature = "full")]
+pub mod dct;
+#[cfg(feature = "full")]
 mod matcher;
 #[cfg(feature = "full")]
 mod method;
@@ -17,6 +19,8 @@ mod recipe;
 mod registry;
 #[cfg(feature = "full")]
 mod training;
+#[cfg(feature = "full")]
+pub mod yoruk;
 
 #[cfg(feature = "full")]
 pub(crate) use matcher::{load, save};

@@ -1,5 +1,7 @@
 //! Every method, by name.
 
+use super::dct::{self, Dct};
+use super::yoruk::{self, Nearest};
 use super::{Matcher, Options};
 use crate::{Error, Result};
 
@@ -10,7 +12,17 @@ const METHODS: &[fn(Options) -> Result<Matcher>] = &[
     Matcher::of::<super::morales::Olof>,
     Matcher::of::<super::morales::Msift>,
     // Yörük, Dutağacı and Sankur (2006)
+    Matcher::of::<Nearest<yoruk::ContourPca>>,
+    Matcher::of::<Nearest<yoruk::AppearancePca>>,
+    Matcher::of::<Nearest<yoruk::HandIca<false>>>,
+    Matcher::of::<Nearest<yoruk::HandIca<true>>>,
+    Matcher::of::<Nearest<yoruk::Art<false>>>,
+    Matcher::of::<Nearest<yoruk::Art<true>>>,
+    Matcher::of::<Nearest<yoruk::DistanceDft>>,
     // Font-Aragones, Faundez-Zanuy and Mekyska
+    Matcher::of::<Dct<dct::WholeHand>>,
+    Matcher::of::<Dct<dct::IndexFinger>>,
+    Matcher::of::<Dct<dct::CentralZone>>,
 ];
 
 impl Matcher {

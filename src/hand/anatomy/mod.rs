@@ -4,7 +4,7 @@
 pub(crate) mod drawn;
 mod extremities;
 mod finger;
-mod picture;
+pub(crate) mod picture;
 mod proportions;
 mod rings;
 

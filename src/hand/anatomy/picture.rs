@@ -8,9 +8,9 @@ use super::Anatomy;
 use crate::frame::Frame;
 use crate::hand::contour;
 
-const CONTOUR: Rgb<u8> = Rgb([0, 200, 160]);
-const AXIS: Rgb<u8> = Rgb([255, 200, 0]);
-const TIP: Rgb<u8> = Rgb([240, 60, 60]);
+pub(crate) const CONTOUR: Rgb<u8> = Rgb([0, 200, 160]);
+pub(crate) const AXIS: Rgb<u8> = Rgb([255, 200, 0]);
+pub(crate) const TIP: Rgb<u8> = Rgb([240, 60, 60]);
 const VALLEY: Rgb<u8> = Rgb([50, 120, 255]);
 
 pub(crate) fn dot(picture: &mut RgbImage, at: Vec2, radius: f32, colour: Rgb<u8>) {
