@@ -69,8 +69,7 @@ impl Pca {
     pub fn project(&self, sample: &[f32]) -> Result<Vec<f32>> {
         let centred = self.varying.iter().map(|&i| Some(sample.get(i as usize)? - self.mean.get(i as usize)?));
         let centred = centred.collect::<Option<Vec<f32>>>().filter(|_| sample.len() == self.mean.len());
-        let centred =
-            centred.ok_or_else(|| Error::Invalid("the model does not fit these features: train it again".into()))?;
+        let centred = centred.ok_or_else(super::misfit)?;
         Ok(self.axes.iter().map(|axis| dot(axis, &centred)).collect())
     }
 

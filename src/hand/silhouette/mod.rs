@@ -5,6 +5,7 @@ pub mod plain;
 pub mod seeded;
 pub mod tone;
 
+use super::Landmarks;
 use crate::frame::Mask;
 use crate::{Error, Input, Result, Sample, Stage};
 
@@ -33,6 +34,23 @@ impl Silhouette {
     pub fn given(mask: Mask) -> Self {
         Self { mask, finder: Finder::Given }
     }
+
+    fn find(sample: &Sample) -> Result<Self> {
+        let tone = sample.get::<tone::Tone>()?;
+        let plain = |mask: Mask| Self { mask, finder: Finder::Plain };
+        let doubtful = match plain::find(&tone) {
+            Some(found) if found.doubt == 0.0 => return Ok(plain(found.mask)),
+            found => found.map(|found| plain(found.mask)),
+        };
+        if sample.input() == Input::Mask {
+            // A mask is a silhouette even if it shows no open hand.
+            return Ok(doubtful.unwrap_or_else(|| plain(plain::at_level(&tone, 0.5))));
+        }
+        match sample.get::<Landmarks>() {
+            Ok(landmarks) => Ok(Self { mask: seeded::cut(sample.frame(), &landmarks), finder: Finder::Seeded }),
+            Err(error) => doubtful.ok_or(error),
+        }
+    }
 }
 
 impl Stage for Silhouette {
@@ -40,14 +58,8 @@ impl Stage for Silhouette {
         if sample.input() == Input::Patch {
             return Err(Error::Unusable("a patch has no outline: give a picture of the whole hand".into()));
         }
-        let tone = sample.get::<tone::Tone>()?;
-        let mask = match plain::find(&tone) {
-            Some(found) => found.mask,
-            // A mask is a silhouette even if it shows no open hand.
-            None if sample.input() == Input::Mask => plain::at_level(&tone, 0.5),
-            None => return Err(Error::NoHand),
-        };
-        sample.show("mask", || mask.image().clone());
-        Ok(Self { mask, finder: Finder::Plain })
+        let silhouette = Self::find(sample)?;
+        sample.show("mask", || silhouette.mask.image().clone());
+        Ok(silhouette)
     }
 }

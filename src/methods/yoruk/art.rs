@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
-use super::standard::Standard;
+use super::scaling::{Scale, Scaling};
 use super::{Description, Picture};
 use crate::frame::Plane;
 use crate::hand::normalise::SIDE;
@@ -17,7 +17,7 @@ const RADIUS: f32 = 0.55 * SIDE as f32;
 pub struct Art<const APPEARANCE: bool> {
     components: usize,
     picture: Picture,
-    standardise: bool,
+    scaling: Scaling,
 }
 
 impl<const APPEARANCE: bool> Description for Art<APPEARANCE> {
@@ -31,13 +31,13 @@ impl<const APPEARANCE: bool> Description for Art<APPEARANCE> {
         source: "Yörük et al. (2006), section 3.3",
         reveals_picture: APPEARANCE,
     };
-    type Model = Option<Standard>;
+    type Model = Scale;
 
     fn new(options: &mut Options) -> Self {
         Self {
             components: options.count("components", 200, 2..=1000, "Coefficients kept"),
             picture: Picture::new(options, APPEARANCE),
-            standardise: Standard::wanted(options),
+            scaling: Scaling::new(options),
         }
     }
 
@@ -50,12 +50,12 @@ impl<const APPEARANCE: bool> Description for Art<APPEARANCE> {
         Ok(coefficients.iter().map(|coefficient| coefficient.length()).collect())
     }
 
-    fn learn(&self, measures: &[&Vec<f32>], _: usize) -> Result<Self::Model> {
-        self.standardise.then(|| Standard::fit(measures)).transpose()
+    fn learn(&self, measures: &[&Vec<f32>], people: usize) -> Result<Scale> {
+        self.scaling.learn(measures, people)
     }
 
-    fn vector(&self, model: &Self::Model, measure: &[f32]) -> Result<Vec<f32>> {
-        Standard::apply(model.as_ref(), measure)
+    fn vector(&self, model: &Scale, measure: &[f32]) -> Result<Vec<f32>> {
+        model.apply(measure)
     }
 }
 

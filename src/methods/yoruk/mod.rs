@@ -4,7 +4,7 @@ pub mod art;
 mod ica;
 mod pca;
 pub mod rings;
-mod standard;
+mod scaling;
 
 pub use art::Art;
 pub use ica::HandIca;
@@ -14,7 +14,7 @@ pub use rings::DistanceDft;
 use super::{About, Method, Options, Person, Record, best};
 use crate::frame::Plane;
 use crate::hand::normalise::{ALPHA, Normalised, Shape, Wrist};
-use crate::learn::Distance;
+use crate::learn::{Distance, Pca};
 use crate::{Result, Sample};
 
 /// What differs between the seven: what is measured, and what is learnt to make a vector of it.
@@ -74,6 +74,8 @@ impl<D: Description> Method for Nearest<D> {
 struct Components(usize);
 
 impl Components {
+    const AUTOMATIC: Self = Self(0);
+
     fn new(options: &mut Options) -> Self {
         Self(options.count(
             "components",
@@ -88,6 +90,17 @@ impl Components {
     fn for_people(&self, people: usize) -> usize {
         if self.0 == 0 { people.clamp(20, 200) } else { self.0 }
     }
+}
+
+/// Squared differences are divided by this power of a component's variance. Equation 1 has 0.5, which leaves too much
+/// to the first few components, and those are mostly pose.
+const POWER: f32 = 0.7;
+
+/// Principal components, scaled so that their L2 distance is equation 1a with this power, and is 2 on average.
+fn weighted(pca: &Pca, measure: &[f32], power: f32) -> Result<Vec<f32>> {
+    let total: f32 = pca.variances().iter().map(|variance| variance.powf(1.0 - power)).sum();
+    let scaled = |(value, variance): (&f32, &f32)| value / (variance.powf(power) * total).sqrt();
+    Ok(pca.project(measure)?.iter().zip(pca.variances()).map(scaled).collect())
 }
 
 /// Which picture of the normalised hand a method reads.

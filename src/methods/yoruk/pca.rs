@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Components, Description};
+use super::{Components, Description, POWER, weighted};
 use crate::frame::Plane;
 use crate::hand::normalise::{CONTOUR_POINTS, Normalised, Posture, SIDE, Shape, Wrist};
 use crate::learn::{Pca, ThinPlate, misfit};
@@ -19,15 +19,6 @@ pub struct ContourPca {
     power: f32,
 }
 
-impl ContourPca {
-    /// Scaled so that the L2 distance is equation 1a, over its mean for the training hands.
-    fn weighted(&self, pca: &Pca, measure: &[f32]) -> Result<Vec<f32>> {
-        let total: f32 = pca.variances().iter().map(|variance| variance.powf(1.0 - self.power)).sum();
-        let scaled = |(value, variance): (&f32, &f32)| value / (variance.powf(self.power) * total).sqrt();
-        Ok(pca.project(measure)?.iter().zip(pca.variances()).map(scaled).collect())
-    }
-}
-
 impl Description for ContourPca {
     const ABOUT: About = About {
         name: "contour-pca",
@@ -39,7 +30,7 @@ impl Description for ContourPca {
 
     fn new(options: &mut Options) -> Self {
         let help = "Squared differences are divided by this power of each component's variance";
-        Self { components: Components::new(options), power: options.number("power", 0.5, 0.0..=1.0, help) }
+        Self { components: Components::new(options), power: options.number("power", POWER, 0.0..=1.0, help) }
     }
 
     fn measure(&self, sample: &Sample) -> Result<Vec<f32>> {
@@ -51,7 +42,7 @@ impl Description for ContourPca {
     }
 
     fn vector(&self, model: &Pca, measure: &[f32]) -> Result<Vec<f32>> {
-        self.weighted(model, measure)
+        weighted(model, measure, self.power)
     }
 }
 
@@ -98,8 +89,8 @@ impl Description for AppearancePca {
     }
 
     fn vector(&self, model: &AppearanceModel, measure: &[f32]) -> Result<Vec<f32>> {
-        let mut vector = self.contour.weighted(&model.contour, parts(measure)?.0)?;
-        let texture = self.contour.weighted(&model.texture, &shape_free(&model.contour, measure)?)?;
+        let mut vector = self.contour.vector(&model.contour, parts(measure)?.0)?;
+        let texture = weighted(&model.texture, &shape_free(&model.contour, measure)?, self.contour.power)?;
         vector.extend(texture.iter().map(|value| value * self.weight));
         Ok(vector)
     }

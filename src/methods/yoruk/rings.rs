@@ -7,7 +7,7 @@ use image::{DynamicImage, RgbImage};
 use rustdct::rustfft::FftPlanner;
 use rustdct::rustfft::num_complex::Complex32;
 
-use super::standard::Standard;
+use super::scaling::{Scale, Scaling};
 use super::{Description, Picture};
 use crate::frame::{Mask, Plane};
 use crate::hand::anatomy::picture::{AXIS, stroke};
@@ -24,7 +24,7 @@ pub struct DistanceDft {
     components: usize,
     rings: usize,
     picture: Picture,
-    standardise: bool,
+    scaling: Scaling,
 }
 
 impl Description for DistanceDft {
@@ -34,14 +34,14 @@ impl Description for DistanceDft {
         source: "Yörük et al. (2006), section 3.4",
         reveals_picture: false,
     };
-    type Model = Option<Standard>;
+    type Model = Scale;
 
     fn new(options: &mut Options) -> Self {
         Self {
             components: options.count("components", 400, 2..=1000, "Coefficients kept, over all rings"),
-            rings: options.count("rings", 16, 8..=50, "Rings, evenly spaced"),
+            rings: options.count("rings", 12, 8..=50, "Rings, evenly spaced"),
             picture: Picture::new(options, false),
-            standardise: Standard::wanted(options),
+            scaling: Scaling::new(options),
         }
     }
 
@@ -53,12 +53,12 @@ impl Description for DistanceDft {
         Ok((0..self.components).map(|index| spectra[index % self.rings][index / self.rings]).collect())
     }
 
-    fn learn(&self, measures: &[&Vec<f32>], _: usize) -> Result<Self::Model> {
-        self.standardise.then(|| Standard::fit(measures)).transpose()
+    fn learn(&self, measures: &[&Vec<f32>], people: usize) -> Result<Scale> {
+        self.scaling.learn(measures, people)
     }
 
-    fn vector(&self, model: &Self::Model, measure: &[f32]) -> Result<Vec<f32>> {
-        Standard::apply(model.as_ref(), measure)
+    fn vector(&self, model: &Scale, measure: &[f32]) -> Result<Vec<f32>> {
+        model.apply(measure)
     }
 }
 

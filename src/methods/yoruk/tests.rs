@@ -46,7 +46,7 @@ fn every_method_and_distance_tells_synthetic_people_apart() {
         "appearance-pca:distance=l2",
         "shape-ica:wrist=cut",
         "appearance-ica",
-        "shape-art:distance=l1:standardise=off",
+        "shape-art:distance=l1:scaling=raw",
         "appearance-art",
         "distance-dft",
         "hand-dct:coefficients=500",
