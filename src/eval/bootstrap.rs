@@ -4,8 +4,8 @@ use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
 use super::Settings;
-use super::curve::{Bins, Tally};
 use super::searches::Searches;
+use crate::score::curve::{Bins, Tally};
 
 /// The highest impostors decide every rate, so this many are kept as they are. As many again stand for the rest.
 const KEPT_IMPOSTORS: f64 = 100_000.0;

@@ -4,7 +4,6 @@
 //! its progress, and cancel it by going no further. [`Evaluation::run`] takes it all the way.
 
 mod bootstrap;
-mod curve;
 mod extract;
 mod files;
 mod html;

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::Settings;
 use super::bootstrap::{Intervals, intervals};
-use super::curve::{Bins, Curve, Tally};
 use super::searches::{Search, Searches};
+use crate::score::curve::{Bins, Curve, Tally};
 use crate::score::fusion::Moments;
 
 const RANKS: usize = 20;

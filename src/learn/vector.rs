@@ -26,14 +26,13 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     sum_over(a, b, |a, b| a * b)
 }
 
-/// Sums `term` over pairs of elements, eight at a time. It must be zero for two zeros.
+/// Sums `term` over pairs of elements, eight at a time.
 #[inline]
 fn sum_over(a: &[f32], b: &[f32], term: impl Fn(f32x8, f32x8) -> f32x8) -> f32 {
     let length = a.len().min(b.len());
-    let [(a, a_rest), (b, b_rest)] = [a, b].map(|values| values[..length].as_chunks::<8>());
-    let padded = |rest: &[f32]| f32x8::from(std::array::from_fn::<_, 8, _>(|i| rest.get(i).copied().unwrap_or(0.0)));
-    let start = term(padded(a_rest), padded(b_rest));
-    a.iter().zip(b).fold(start, |sum, (&a, &b)| sum + term(a.into(), b.into())).reduce_add()
+    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
+    let rest: f32 = a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a.into(), b.into()).to_array()[0]).sum();
+    a.iter().zip(b).fold(f32x8::ZERO, |sum, (&a, &b)| sum + term(a.into(), b.into())).reduce_add() + rest
 }
 
 #[cfg(test)]

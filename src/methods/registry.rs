@@ -9,6 +9,8 @@ use crate::{Error, Result};
 const METHODS: &[fn(Options) -> Result<Matcher>] = &[
     Matcher::of::<super::palm_method::Palm>,
     // Morales, González and Ferrer (2012)
+    Matcher::of::<super::morales::Widths>,
+    Matcher::of::<super::morales::FingersIca>,
     Matcher::of::<super::morales::Olof>,
     Matcher::of::<super::morales::Msift>,
     // Yörük, Dutağacı and Sankur (2006)

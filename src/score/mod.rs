@@ -2,6 +2,8 @@
 
 mod calibration;
 #[cfg(feature = "full")]
+pub(crate) mod curve;
+#[cfg(feature = "full")]
 pub mod fusion;
 
 pub use calibration::{Calibration, Score};

@@ -67,11 +67,17 @@ impl Olof {
     fn encode(&self, region: &Plane) -> Code {
         let (size, step) = (self.filters[0].width(), SIDE / CELLS);
         let padded = region.warp(SIDE + size, SIDE + size, |at| at + (step / 2) as f32 - (size / 2) as f32);
-        let darker = |filter: &Plane, x: usize, y: usize| {
-            (0..size).map(|row| dot(filter.row(row), &padded.row(y * step + row)[x * step..])).sum::<f32>() < 0.0
-        };
-        let word = |filter: &Plane, y: usize| (0..CELLS).map(|x| u64::from(darker(filter, x, y)) << x).sum();
-        Code((0..CELLS).flat_map(|y| self.filters.iter().map(move |filter| word(filter, y))).collect())
+        let (mut words, mut window) = (vec![0; WORDS], Vec::new());
+        for (y, words) in words.chunks_mut(ANGLES.len()).enumerate() {
+            for x in 0..CELLS {
+                window.clear();
+                (0..size).for_each(|row| window.extend_from_slice(&padded.row(y * step + row)[x * step..][..size]));
+                for (word, filter) in words.iter_mut().zip(&self.filters) {
+                    *word |= u64::from(dot(filter.values(), &window) < 0.0) << x;
+                }
+            }
+        }
+        Code(words)
     }
 }
 

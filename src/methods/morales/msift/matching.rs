@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
+use super::SIDE;
 use super::keypoints::{Columns, Descriptor, Keypoints};
-use super::{SIDE, env};
 use crate::methods::Options;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl Matching {
             bits: options.count("bits", 16, 1..=64, "") as u32,
             turn: options.count("turn", 24, 1..=128, "") as u8,
             tolerance: options.number("tolerance", 8.0, 1.0..=64.0, ""),
-            far: (env("FAR", 1.0) * 512.0 * 512.0) as u32,
+            far: (options.number("far", 0.3, 0.0..=2.0, "") * 512.0 * 512.0) as u32,
         }
     }
 

@@ -4,7 +4,7 @@
 //! never sorted.
 
 /// The distinct genuine scores, rising. Bin 2k + 1 is the kth of them, and bin 2k all that lies just below it.
-pub(super) struct Bins(Vec<f32>);
+pub struct Bins(Vec<f32>);
 
 impl Bins {
     pub fn new(mut genuine: Vec<f32>) -> Self {
@@ -33,7 +33,7 @@ impl Bins {
 }
 
 /// The weight of comparisons in each bin.
-pub(super) struct Tally {
+pub struct Tally {
     pub genuine: Vec<f64>,
     pub impostor: Vec<f64>,
 }
@@ -53,9 +53,17 @@ impl Tally {
 }
 
 /// FMR and FNMR as the threshold rises. Point k accepts bin k and those above it.
-pub(super) struct Curve(pub Vec<[f64; 2]>);
+pub struct Curve(pub Vec<[f64; 2]>);
 
 impl Curve {
+    pub fn of(genuine: &[f32], impostor: &[f32]) -> Option<Self> {
+        let bins = Bins::new(genuine.to_vec());
+        let mut tally = bins.tally();
+        genuine.iter().for_each(|&score| tally.genuine[bins.of(score)] += 1.0);
+        impostor.iter().for_each(|&score| tally.impostor[bins.of(score)] += 1.0);
+        tally.curve()
+    }
+
     /// The first point at which false non-matches are at least as likely as false matches.
     pub fn crossing(&self) -> usize {
         self.0.partition_point(|[fmr, fnmr]| fmr > fnmr)
@@ -92,11 +100,7 @@ mod tests {
     use super::*;
 
     fn curve(genuine: &[f32], impostor: &[f32]) -> Curve {
-        let bins = Bins::new(genuine.to_vec());
-        let mut tally = bins.tally();
-        genuine.iter().for_each(|&score| tally.genuine[bins.of(score)] += 1.0);
-        impostor.iter().for_each(|&score| tally.impostor[bins.of(score)] += 1.0);
-        tally.curve().unwrap()
+        Curve::of(genuine, impostor).unwrap()
     }
 
     #[test]
