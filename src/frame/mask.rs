@@ -46,6 +46,12 @@ impl Mask {
         at.x >= 0.0 && at.y >= 0.0 && x < self.width() && y < self.height() && self.get(x, y)
     }
 
+    /// The pixels that are in both of two masks of one size.
+    pub fn and(mut self, other: &Self) -> Self {
+        self.0.iter_mut().zip(other.0.iter()).for_each(|(a, b)| *a &= b);
+        self
+    }
+
     pub fn area(&self) -> usize {
         self.0.iter().filter(|&&level| level != 0).count()
     }

@@ -12,7 +12,7 @@ pub mod thermal;
 use glam::{Affine2, Vec2};
 use image::RgbImage;
 pub use mask::Mask;
-pub use plane::Plane;
+pub use plane::{Plane, gaussian};
 
 use crate::{Error, Result};
 
@@ -118,6 +118,12 @@ impl Frame {
             }
         }
         planes
+    }
+
+    /// As [`Self::warp`], in grey.
+    pub fn warp_grey(&self, width: usize, height: usize, to_frame: Affine2) -> Plane {
+        let planes = self.warp(width, height, to_frame);
+        Plane::from_fn(width, height, |x, y| luma(planes.each_ref().map(|plane| plane[(x, y)])))
     }
 
     /// The frame as a mirror shows it, without any thermal image.

@@ -92,20 +92,32 @@ impl Plane {
 
     /// Correlates the rows with `across` and the columns with `down`. Both have an odd length; edges are repeated.
     pub fn correlate(&self, across: &[f32], down: &[f32]) -> Self {
+        self.correlate_every(1, across, down)
+    }
+
+    /// As [`Self::correlate`], but only for every `step`th row and column.
+    pub fn correlate_every(&self, step: usize, across: &[f32], down: &[f32]) -> Self {
         let (width, reach) = (self.width, across.len() / 2);
-        let mut out = Self::new(width, self.height);
-        let mut line = vec![0.0; width + 2 * reach];
+        let mut out = Self::new(width.div_ceil(step), self.height.div_ceil(step));
+        let phase = (width + 2 * reach).div_ceil(step);
+        let (mut line, mut dealt) = (vec![0.0; phase * step], vec![0.0; phase * step]);
         let mut starts = vec![0; down.len()];
-        let shifts: Vec<usize> = (0..across.len()).collect();
-        for (y, out) in out.values.chunks_exact_mut(width).enumerate() {
+        // Dealing a line out into `step` runs keeps the values that each tap needs side by side.
+        let shifts: Vec<usize> = (0..across.len()).map(|tap| tap % step * phase + tap / step).collect();
+        for (y, out) in out.values.chunks_exact_mut(out.width).enumerate() {
             for (tap, start) in starts.iter_mut().enumerate() {
-                *start = (y + tap).saturating_sub(down.len() / 2).min(self.height - 1) * width;
+                *start = (y * step + tap).saturating_sub(down.len() / 2).min(self.height - 1) * width;
             }
             weighted_sum(&self.values, &starts, down, &mut line[reach..reach + width]);
             let (first, last) = (line[reach], line[reach + width - 1]);
             line[..reach].fill(first);
             line[reach + width..].fill(last);
-            weighted_sum(&line, &shifts, across, out);
+            if step > 1 {
+                for (offset, run) in dealt.chunks_exact_mut(phase).enumerate() {
+                    run.iter_mut().zip(line.chunks_exact(step)).for_each(|(value, group)| *value = group[offset]);
+                }
+            }
+            weighted_sum(if step > 1 { &dealt } else { &line }, &shifts, across, out);
         }
         out
     }
@@ -155,7 +167,7 @@ fn weighted_sum(source: &[f32], starts: &[usize], weights: &[f32], out: &mut [f3
 }
 
 /// A Gaussian kernel that sums to one, cut at three sigmas.
-fn gaussian(sigma: f32) -> Vec<f32> {
+pub fn gaussian(sigma: f32) -> Vec<f32> {
     let reach = (3.0 * sigma).ceil() as i32;
     let bell: Vec<f32> = (-reach..=reach).map(|x| (-0.5 * (x as f32 / sigma.max(1e-3)).powi(2)).exp()).collect();
     let sum: f32 = bell.iter().sum();
@@ -209,8 +221,12 @@ mod tests {
             down in prop::array::uniform3(-1.0f32..1.0),
         ) {
             let plane = Plane::from_values(width, 6, values[..width * 6].to_vec());
-            let error = plane.correlate(&across, &down).zip(&slow_correlate(&plane, &across, &down), |a, b| (a - b).abs());
-            prop_assert!(error.range().1 < 1e-4);
+            let slow = slow_correlate(&plane, &across, &down);
+            for step in 1..4 {
+                let fast = plane.correlate_every(step, &across, &down);
+                let error = Plane::from_fn(fast.width(), fast.height(), |x, y| (fast[(x, y)] - slow[(x * step, y * step)]).abs());
+                prop_assert!(error.range().1 < 1e-4);
+            }
         }
     }
 }

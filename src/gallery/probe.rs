@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::hand::{Patch, Side};
+use crate::hand::{Patch, Quality, Side};
 use crate::methods::palm::{Code, Encoder};
 use crate::{Error, Result};
 
@@ -10,6 +10,7 @@ use crate::{Error, Result};
 #[derive(Debug)]
 pub struct Probe {
     views: Vec<Patch>,
+    qualities: Vec<Quality>,
     codes: Mutex<Vec<(Encoder, Arc<[Code]>)>>,
 }
 
@@ -19,27 +20,30 @@ impl Probe {
         if stills.is_empty() {
             return Err(Error::NoHand);
         }
-        Ok(Self { views: stills, codes: Mutex::default() })
+        Ok(Self { qualities: stills.iter().map(Patch::quality).collect(), views: stills, codes: Mutex::default() })
     }
 
     /// From a camera. Each burst is a few frames of one pose, which are aligned and merged into one view.
     pub fn from_bursts(bursts: &[Vec<Patch>]) -> Result<Self> {
-        Self::from_stills(
-            bursts.iter().filter_map(|burst| burst.iter().max_by_key(|patch| patch.quality().value).cloned()).collect(),
-        )
+        Self::from_stills(bursts.iter().filter_map(|burst| Patch::merge(burst)).collect())
     }
 
     /// The best view's quality, from 0 to 100.
     pub fn quality(&self) -> u8 {
-        self.views.iter().map(|view| view.quality().value).max().unwrap_or(0)
+        self.qualities[self.best()].value
     }
 
     pub fn side(&self) -> Option<Side> {
-        self.views[0].side
+        self.views[self.best()].side
     }
 
-    pub(super) fn views(&self) -> &[Patch] {
-        &self.views
+    pub(super) fn qualities(&self) -> &[Quality] {
+        &self.qualities
+    }
+
+    /// Which view has the highest quality.
+    pub(super) fn best(&self) -> usize {
+        (0..self.views.len()).max_by_key(|&view| self.qualities[view].value).expect("a probe has a view")
     }
 
     /// The views' codes, made once for each encoder that a template asks for.

@@ -24,14 +24,12 @@ pub struct Template {
 
 impl Template {
     pub fn new(frames: &Probe) -> Result<Self> {
-        let views = frames.views();
-        if views.len() > MAX_VIEWS {
+        let (qualities, best) = (frames.qualities(), frames.best());
+        if qualities.len() > MAX_VIEWS {
             return Err(Error::Invalid(format!(
                 "an enrolment takes at most {MAX_VIEWS} pictures: choose the best few"
             )));
         }
-        let qualities: Vec<_> = views.iter().map(|view| view.quality()).collect();
-        let best = (0..views.len()).max_by_key(|&view| qualities[view].value).expect("a probe has a view");
         if qualities[best].flaw == Some(Flaw::Blurred) {
             return Err(Error::Unusable(Flaw::Blurred.advice().into()));
         }
@@ -57,7 +55,7 @@ impl Template {
         // The views that were least like the others add the most.
         joined.sort_by(|a, b| a.1.0.total_cmp(&b.1.0));
         let kept = std::iter::once(best).chain(joined.into_iter().map(|(view, _)| view)).take(FIRST_REFERENCES);
-        Ok(Self { references: kept.map(|view| codes[view].clone()).collect(), side: views[best].side, encoder })
+        Ok(Self { references: kept.map(|view| codes[view].clone()).collect(), side: frames.side(), encoder })
     }
 
     pub fn is_current(&self) -> bool {
@@ -67,7 +65,7 @@ impl Template {
     pub fn is_valid(&self) -> bool {
         self.encoder.is_valid()
             && (1..=MAX_REFERENCES).contains(&self.references.len())
-            && self.references.iter().all(|code| code.suits(&self.encoder))
+            && self.references.iter().all(Code::is_valid)
     }
 
     pub fn score(&self, probe: &Probe) -> Score {

@@ -8,6 +8,7 @@ pub mod normalise;
 pub mod patch;
 mod quality;
 pub mod silhouette;
+pub mod texture;
 
 pub use anatomy::{Anatomy, Finger};
 pub use landmarks::{Landmarks, Networks, Side, View};

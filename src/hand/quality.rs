@@ -61,17 +61,17 @@ impl Quality {
         let span = Patch::span_of(landmarks);
         let reach = |joint: usize| landmarks.points[joint].distance(landmarks.points[0]);
         let folded = FINGERS[1..].iter().filter(|finger| reach(finger[3]) < reach(finger[0])).count();
-        [(Flaw::Back, landmarks.view() == View::Back), (Flaw::Closed, folded >= 2), (Flaw::Far, span < 85.0)]
+        [(Flaw::Back, landmarks.view() == View::Back), (Flaw::Closed, folded >= 2), (Flaw::Far, span < 115.0)]
             .into_iter()
             .find_map(|(flaw, present)| present.then_some(flaw))
     }
 
     pub(super) fn of_patch(patch: &Patch) -> Self {
-        let seen = patch.skin.area() as f32 / (SIDE * SIDE) as f32;
+        let seen = (patch.skin.area() as f32 / (0.7 * (SIDE * SIDE) as f32)).min(1.0);
         let lines = patch.levels.blur(1.0).zip(&patch.levels.blur(2.5), |fine, coarse| (fine - coarse).abs());
         let contrast = Plane::mean(&lines);
         let flaw = [
-            (Flaw::CutOff, seen < 0.9),
+            (Flaw::CutOff, seen < 0.7),
             (Flaw::Dark, patch.levels.mean().exp() < 35.0),
             (Flaw::Blurred, contrast < 0.002),
         ]

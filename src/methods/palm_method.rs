@@ -27,6 +27,6 @@ impl Pairwise for Palm {
 
     /// The calibrated score, since that is what decisions are made on.
     fn compare(&self, reference: &Code, probe: &Code) -> f32 {
-        if reference.suits(&self.0) && probe.suits(&self.0) { palm::score(reference, probe).0 } else { 0.0 }
+        palm::score(reference, probe).0
     }
 }

@@ -2,10 +2,11 @@
 
 mod merge;
 mod placement;
+mod skin;
 
 use glam::{Affine2, Vec2};
 use image::DynamicImage;
-pub use placement::corners;
+pub use placement::{corners, outline};
 
 use super::{Landmarks, Quality, Side};
 use crate::frame::{Frame, Mask, Plane};
@@ -13,6 +14,9 @@ use crate::{Error, Input, Result, Sample, Stage};
 
 /// A patch's side in pixels.
 pub const SIDE: usize = 128;
+
+/// Added to each level before its log is taken, so that noise in the dark does not swell without bound.
+const BLACK: f32 = 4.0;
 
 /// A palm with the fingers at the top and the thumb on the right; a left palm is mirrored.
 #[derive(Debug, Clone)]
@@ -28,12 +32,20 @@ pub struct Patch {
 }
 
 impl Patch {
-    fn cut(frame: &Frame, to_frame: Affine2, side: Option<Side>) -> Self {
-        let [_, green, _] = frame.warp(SIDE, SIDE, to_frame);
-        let skin =
-            Mask::from_fn(SIDE, SIDE, |x, y| frame.contains(to_frame.transform_point2(Vec2::new(x as f32, y as f32))));
-        let span = SIDE as f32 * to_frame.matrix2.determinant().abs().sqrt();
-        Self { levels: green.map(|level| (level + 4.0).ln()), skin, side, span }
+    /// `clear` holds the pixels that show the hand with nothing before it, and `palm` those that are to be compared.
+    fn cut(frame: &Frame, to_frame: Affine2, side: Option<Side>, clear: &Mask, palm: &Mask) -> Self {
+        let grey = frame.warp_grey(SIDE, SIDE, to_frame);
+        let clear = skin::exposed(frame, to_frame, &grey).and(clear);
+        let levels = skin::fill(&grey.map(|level| (level + BLACK).ln()), &clear);
+        Self { levels, skin: clear.and(palm), side, span: span(to_frame) }
+    }
+
+    fn of_hand(sample: &Sample) -> Result<Self> {
+        let landmarks = sample.get::<Landmarks>()?;
+        let to_frame = placement::to_frame(&landmarks);
+        let side = if landmarks.thumb_on_right() { Side::Right } else { Side::Left };
+        let palm = Mask::from_fn(SIDE, SIDE, |x, y| placement::within_palm(Vec2::new(x as f32, y as f32)));
+        Ok(Self::cut(sample.frame(), to_frame, Some(side), &skin::uncovered(&landmarks, to_frame), &palm))
     }
 
     /// The palm of a sample, unless it cannot be compared at all.
@@ -43,7 +55,7 @@ impl Patch {
     }
 
     pub(super) fn span_of(landmarks: &Landmarks) -> f32 {
-        SIDE as f32 * placement::to_frame(landmarks).matrix2.determinant().abs().sqrt()
+        span(placement::to_frame(landmarks))
     }
 
     /// How well this palm can be expected to compare.
@@ -56,6 +68,10 @@ impl Patch {
     }
 }
 
+fn span(to_frame: Affine2) -> f32 {
+    SIDE as f32 * to_frame.matrix2.determinant().abs().sqrt()
+}
+
 impl Stage for Patch {
     fn make(sample: &Sample) -> Result<Self> {
         let frame = sample.frame();
@@ -63,13 +79,11 @@ impl Stage for Patch {
             Input::Mask => return Err(Error::Unusable("a silhouette shows no palm lines: give a photo".into())),
             Input::Patch => {
                 let scale = frame.size() / SIDE as f32;
-                Self::cut(frame, Affine2::from_scale_angle_translation(scale, 0.0, (scale - 1.0) / 2.0), None)
+                let to_frame = Affine2::from_scale_angle_translation(scale, 0.0, (scale - 1.0) / 2.0);
+                let all = Mask::from_fn(SIDE, SIDE, |_, _| true);
+                Self::cut(frame, to_frame, None, &all, &all)
             }
-            Input::Hand => {
-                let landmarks = sample.get::<Landmarks>()?;
-                let side = if landmarks.thumb_on_right() { Side::Right } else { Side::Left };
-                Self::cut(frame, placement::to_frame(&landmarks), Some(side))
-            }
+            Input::Hand => Self::of_hand(sample)?,
         };
         sample.show("patch", || patch.picture());
         Ok(patch)

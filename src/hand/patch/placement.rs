@@ -16,14 +16,44 @@ const MEAN_HAND: [(usize, Vec2); 6] = [
     (17, Vec2::new(-0.34, 0.17)),
 ];
 /// The patch's top left corner and its side, on the mean hand.
-const CORNER: Vec2 = Vec2::new(-0.37, 0.02);
-const SPAN: f32 = 0.78;
+const CORNER: Vec2 = Vec2::new(-0.52, -0.19);
+const SPAN: f32 = 1.12;
+/// The whole palm, clockwise on the mean hand: from the bases of the fingers to the wrist, with the ball of the thumb.
+const OUTLINE: [[f32; 2]; 10] = [
+    [-0.42, 0.08],
+    [-0.15, -0.14],
+    [0.15, -0.19],
+    [0.42, -0.14],
+    [0.51, 0.25],
+    [0.56, 0.55],
+    [0.45, 0.82],
+    [0.15, 0.93],
+    [-0.25, 0.92],
+    [-0.43, 0.65],
+];
+
+fn outline_in_patch() -> [Vec2; 10] {
+    OUTLINE.map(|point| (Vec2::from(point) - CORNER) / SPAN * SIDE as f32 - 0.5)
+}
+
+/// Whether a point of the patch lies within the palm's outline.
+pub fn within_palm(at: Vec2) -> bool {
+    static CORNERS: std::sync::LazyLock<[Vec2; 10]> = std::sync::LazyLock::new(outline_in_patch);
+    let corners = &*CORNERS;
+    (0..corners.len()).all(|i| (corners[(i + 1) % corners.len()] - corners[i]).perp_dot(at - corners[i]) >= 0.0)
+}
 
 /// Maps the patch's pixels into the frame.
 pub fn to_frame(landmarks: &Landmarks) -> Affine2 {
     let step = SPAN / SIDE as f32;
     fit(&MEAN_HAND.map(|(joint, mean)| (mean, landmarks.points[joint])))
         * Affine2::from_scale_angle_translation(Vec2::splat(step), 0.0, CORNER + step / 2.0)
+}
+
+/// The outline of the part of the hand that is compared, in the frame.
+pub fn outline(landmarks: &Landmarks) -> [Vec2; 10] {
+    let to_frame = to_frame(landmarks);
+    outline_in_patch().map(|corner| to_frame.transform_point2(corner))
 }
 
 /// The patch's corners in the frame, for drawing.

@@ -1,0 +1,95 @@
+//! Laying one code over another: a search over turns and scales, and then blocks that move.
+
+use std::f32::consts::PI;
+
+use glam::{IVec2, Vec2};
+
+use super::code::{CELLS, Code, LAYERS, Layer};
+use super::surface::{Placed, Surface, Target};
+use super::tree::{self, Fit};
+use super::warp::{BLOCK, BLOCKS, Warp};
+
+const MIDDLE: usize = 1;
+const COARSE: usize = 2;
+/// The blocks' own freedom bridges the gaps between the starts, which are this far apart.
+const TURN_STEP: f32 = 0.24;
+const SCALE_STEP: f32 = 1.17;
+/// What each step from the expected turn and scale costs a start, in standard deviations.
+const START_COST: f32 = 0.2;
+/// A palm bends only gently, and a stiffer warp leaves an impostor less to gain.
+const STIFFNESS: f32 = 0.15;
+
+/// How one code fits another.
+#[derive(Debug, Clone)]
+pub struct Alignment {
+    /// Where the reference's blocks lie in the probe.
+    pub warp: Warp,
+    /// How well each layer fits there.
+    pub fits: [Fit; LAYERS],
+}
+
+impl Alignment {
+    pub fn new(reference: &Code, probe: &Code) -> Self {
+        // Landmarks get the turn nearly right. A palm that came already cut out may be turned by 30 degrees.
+        let (turns, followed) = if reference.side.is_some() && probe.side.is_some() { (1, 1) } else { (2, 2) };
+
+        let coarse = Target::<2>::new(probe.layer(COARSE));
+        let starts = (-turns..=turns).flat_map(|turn| (-1..=1).map(move |scale| IVec2::new(turn, scale)));
+        let mut starts: Vec<_> = starts
+            .map(|steps| {
+                let warp = Warp::turned(steps.x as f32 * TURN_STEP, SCALE_STEP.powi(steps.y));
+                let fit = fit(reference.layer(COARSE), &coarse, &warp);
+                (fit.strength - START_COST * steps.abs().element_sum() as f32, warp, fit)
+            })
+            .collect();
+        starts.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+        let target = |layer| Target::<1>::new(probe.layer(layer));
+        let middle = target(MIDDLE);
+        let refined = starts.iter().take(followed).map(|(_, start, coarse)| {
+            let warp = moved(start, coarse);
+            (fit(reference.layer(MIDDLE), &middle, &warp), warp)
+        });
+        let (middle, warp) = refined.max_by(|a, b| a.0.strength.total_cmp(&b.0.strength)).expect("a start is followed");
+
+        let warp = moved(&warp, &middle);
+        let [fine, coarse] = [0, COARSE].map(|layer| fit(reference.layer(layer), &target(layer), &warp));
+        Self { warp, fits: [fine, middle, coarse] }
+    }
+}
+
+/// The warp with its blocks where a fit put them, smoothed.
+fn moved(warp: &Warp, fit: &Fit) -> Warp {
+    let side = fit.shifts.len().isqrt();
+    let step = BLOCKS / side;
+    let shift = |block: usize| fit.shifts[block / BLOCKS / step * side + block % BLOCKS / step].as_vec2() * step as f32;
+    Warp(std::array::from_fn(|block| warp.0[block] + shift(block))).smoothed(STIFFNESS)
+}
+
+/// Fits a layer's blocks around where `warp` puts them, looking at every `STEP`th cell and shift.
+fn fit<const STEP: usize>(reference: Layer, probe: &Target<STEP>, warp: &Warp) -> Fit {
+    // A turn moves each line to the bit of another direction.
+    let bits = ((warp.turn().to_angle() / (PI / 8.0)).round() as i32).rem_euclid(8) as u32;
+    let mut surfaces: Vec<Surface> = Vec::with_capacity(BLOCKS * BLOCKS);
+    let mut block = Vec::with_capacity(BLOCK * BLOCK);
+    for top in (0..CELLS).step_by(BLOCK * STEP) {
+        let rows: [_; BLOCK] = std::array::from_fn(|row| warp.row(top + row * STEP));
+        for left in (0..CELLS).step_by(BLOCK * STEP) {
+            block.clear();
+            for (row, places) in rows.iter().enumerate() {
+                for x in (0..BLOCK).map(|column| left + column * STEP + row % STEP) {
+                    let placed = |signs: u8| Placed { signs: signs.rotate_left(bits), at: nearest(places[x]) };
+                    block.extend(reference.cell(x, top + row * STEP).map(placed));
+                }
+            }
+            surfaces.push(probe.surface(&block));
+        }
+    }
+    tree::fit(&surfaces)
+}
+
+/// Rounds by truncating a positive number, which is one instruction where `round` is a call.
+#[inline]
+fn nearest(at: Vec2) -> IVec2 {
+    (at + 256.5).as_ivec2() - 256
+}
