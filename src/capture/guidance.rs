@@ -68,7 +68,7 @@ pub struct Guidance {
     /// The hand's 21 joints, or none.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "[number, number][]"))]
     pub joints: Vec<Vec2>,
-    /// The palm patch's four corners, or none.
+    /// The corners of the palm patch's outline, or none.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "[number, number][]"))]
     pub patch: Vec<Vec2>,
 }

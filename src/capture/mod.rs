@@ -147,7 +147,7 @@ impl Capture {
             pose,
             progress: self.progress(),
             joints: hand.iter().flat_map(|hand| hand.points).map(|at| at / camera).collect(),
-            patch: palm.flat_map(patch::corners).map(|at| at / camera).collect(),
+            patch: palm.flat_map(patch::outline).map(|at| at / camera).collect(),
         })
     }
 

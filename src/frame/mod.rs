@@ -9,7 +9,7 @@ mod plane;
 #[cfg(feature = "full")]
 pub mod thermal;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4};
 use image::RgbImage;
 pub use mask::Mask;
 pub use plane::{Plane, gaussian};
@@ -85,14 +85,19 @@ impl Frame {
     /// The colour between pixels, from 0 to 255. The edge's colour continues outside the frame.
     #[inline]
     pub fn colour_at(&self, at: Vec2) -> [f32; 3] {
+        self.lanes_at(at).truncate().into()
+    }
+
+    /// The colour in the first three lanes of a SIMD register.
+    #[inline(always)]
+    fn lanes_at(&self, at: Vec2) -> Vec4 {
         let rgb = self.rgb();
-        let mut sum = [0.0; 3];
-        for (index, weight) in plane::neighbours(self.width(), self.height(), at) {
-            for (sum, level) in sum.iter_mut().zip(rgb[index]) {
-                *sum += weight * f32::from(level);
-            }
-        }
-        sum
+        let weighted = |(index, weight): (usize, f32)| {
+            let [red, green, blue] = rgb[index];
+            Vec4::new(red.into(), green.into(), blue.into(), 0.0) * weight
+        };
+        let [a, b, c, d] = plane::neighbours(self.width(), self.height(), at);
+        weighted(a) + weighted(b) + weighted(c) + weighted(d)
     }
 
     /// Resamples a part of the frame as red, green and blue planes; `to_frame` maps their pixels into the frame.
@@ -110,11 +115,12 @@ impl Frame {
         for y in 0..height {
             for x in 0..width {
                 let centre = to_frame.transform_point2(Vec2::new(x as f32, y as f32));
-                let sum: glam::Vec3 =
-                    offsets.iter().map(|&offset| glam::Vec3::from(self.colour_at(centre + offset))).sum();
-                for (plane, sum) in planes.iter_mut().zip(sum.to_array()) {
-                    plane[(x, y)] = sum / offsets.len() as f32;
+                let mut sum = Vec4::ZERO;
+                for &offset in &offsets {
+                    sum += self.lanes_at(centre + offset);
                 }
+                sum /= offsets.len() as f32;
+                (planes[0][(x, y)], planes[1][(x, y)], planes[2][(x, y)]) = (sum.x, sum.y, sum.z);
             }
         }
         planes

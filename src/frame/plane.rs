@@ -175,11 +175,12 @@ pub fn gaussian(sigma: f32) -> Vec<f32> {
 }
 
 /// The indices and bilinear weights of the four pixels around a point, held inside the grid.
-#[inline]
+#[inline(always)]
 pub(super) fn neighbours(width: usize, height: usize, at: Vec2) -> [(usize, f32); 4] {
     let at = at.max(Vec2::ZERO).min(Vec2::new((width - 1) as f32, (height - 1) as f32));
-    let (x, y) = (at.x as u32 as usize, at.y as u32 as usize);
+    let (x, y) = (at.x as i32, at.y as i32);
     let (right, down) = (at.x - x as f32, at.y - y as f32);
+    let (x, y) = (x as usize, y as usize);
     let (top, next) = (y * width + x, usize::from(x + 1 < width));
     let bottom = if y + 1 < height { top + width } else { top };
     [

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::landmarks::FINGERS;
-use super::patch::SIDE;
-use super::{Landmarks, Patch, View};
-use crate::frame::Plane;
+use super::landmarks::{FINGERS, WRIST};
+use super::texture::Texture;
+use super::{Landmarks, Patch, View, patch};
 use crate::{Error, Input, Result, Sample, Stage};
 
 /// What keeps a frame from being good. The earlier ones matter more.
@@ -16,7 +15,7 @@ pub enum Flaw {
     Back,
     /// Fingers are folded over the palm.
     Closed,
-    /// The palm is partly outside the frame.
+    /// The palm is partly outside the frame, or hidden.
     CutOff,
     Far,
     /// The palm is seen from the side.
@@ -34,12 +33,12 @@ impl Flaw {
         match self {
             Self::Back => "this is the back of the hand: show the palm",
             Self::Closed => "the fingers cover the palm: open the hand",
-            Self::CutOff => "the palm is outside the picture: show all of it",
+            Self::CutOff => "the palm is hidden or outside the picture: show all of it",
             Self::Far => "the hand is too small in the picture: bring it closer",
             Self::Tilted => "the palm is seen from the side: turn it to the camera",
             Self::Dark => "the palm is too dark: add light",
             Self::Glare => "the palm is burnt out by the light: move it out of the glare",
-            Self::Blurred => "the palm shows no lines: hold it still, bare and in focus",
+            Self::Blurred => "the picture shows no palm lines: hold a bare palm still and in focus",
         }
     }
 }
@@ -55,33 +54,47 @@ pub struct Quality {
     pub usable: bool,
 }
 
+/// Below this many of the frame's pixels across the patch, the finest lines of the code are no longer there.
+const GOOD_SPAN: f32 = 115.0;
+/// A palm this much narrower or shorter than the mean one is turned by over 45 degrees.
+const MIN_SQUARENESS: f32 = 0.65;
+/// A still is compared unless the odds are ten to one that it shows the back.
+const SURELY_BACK: f32 = 0.09;
+
+fn first<const N: usize>(flaws: [(Flaw, bool); N]) -> Option<Flaw> {
+    flaws.into_iter().find_map(|(flaw, present)| present.then_some(flaw))
+}
+
 impl Quality {
     /// What the joints alone show to be wrong. It costs next to nothing, so a camera can ask on every frame.
     pub fn of_pose(landmarks: &Landmarks) -> Option<Flaw> {
-        let span = Patch::span_of(landmarks);
-        let reach = |joint: usize| landmarks.points[joint].distance(landmarks.points[0]);
-        let folded = FINGERS[1..].iter().filter(|finger| reach(finger[3]) < reach(finger[0])).count();
-        [(Flaw::Back, landmarks.view() == View::Back), (Flaw::Closed, folded >= 2), (Flaw::Far, span < 115.0)]
-            .into_iter()
-            .find_map(|(flaw, present)| present.then_some(flaw))
+        let to_frame = patch::to_frame(landmarks);
+        let (across, along) = (to_frame.matrix2.x_axis.length(), to_frame.matrix2.y_axis.length());
+        first([
+            (Flaw::Back, landmarks.view() == View::Back),
+            (Flaw::Closed, folded(landmarks) >= 2),
+            (Flaw::Far, patch::span(to_frame) < GOOD_SPAN),
+            (Flaw::Tilted, across.min(along) < MIN_SQUARENESS * across.max(along)),
+        ])
     }
 
     pub(super) fn of_patch(patch: &Patch) -> Self {
-        let seen = (patch.skin.area() as f32 / (0.7 * (SIDE * SIDE) as f32)).min(1.0);
-        let lines = patch.levels.blur(1.0).zip(&patch.levels.blur(2.5), |fine, coarse| (fine - coarse).abs());
-        let contrast = Plane::mean(&lines);
-        let flaw = [
-            (Flaw::CutOff, seen < 0.7),
-            (Flaw::Dark, patch.levels.mean().exp() < 35.0),
-            (Flaw::Blurred, contrast < 0.002),
-        ]
-        .into_iter()
-        .find_map(|(flaw, present)| present.then_some(flaw));
-        Self {
-            value: (100.0 * seen * contrast / (contrast + 0.003)) as u8,
-            flaw,
-            usable: seen > 0.3 && contrast > 0.0003,
-        }
+        let (seen, level) = (patch.seen(), patch.brightness());
+        let Texture { contrast, grain, lines, repetition } = Texture::of(patch);
+        // The limits lie well clear of the poorest real palms: see `Texture` for what they measure.
+        let has_lines = contrast > 0.0009 && lines > 0.135 && repetition < 0.5;
+        let flaw = first([
+            (Flaw::CutOff, seen < 0.75 && level < 215.0),
+            (Flaw::Dark, level < 30.0),
+            (Flaw::Glare, seen < 0.75),
+            (Flaw::Blurred, !has_lines || contrast < 0.0016 || lines < 0.155),
+        ]);
+        // Each share is near 1 when its measure has stopped mattering, and the worst one decides.
+        let share = |measure: f32, half: f32| measure * measure / (measure * measure + half * half);
+        let value =
+            seen.sqrt() * share(patch.span, 75.0) * share(contrast, 0.0015) * share(contrast / grain.max(1e-6), 0.3);
+        let usable = has_lines && seen > 0.25;
+        Self { value: if usable { (100.0 * value).round() as u8 } else { 0 }, flaw, usable }
     }
 
     /// The error for a palm that cannot be compared.
@@ -90,15 +103,23 @@ impl Quality {
     }
 }
 
+/// How many fingers have their tips nearer to the wrist than their knuckles are.
+fn folded(landmarks: &Landmarks) -> usize {
+    let reach = |joint: usize| landmarks.points[joint].distance(landmarks.points[WRIST]);
+    FINGERS[1..].iter().filter(|finger| reach(finger[3]) < reach(finger[0])).count()
+}
+
 impl Stage for Quality {
     fn make(sample: &Sample) -> Result<Self> {
         let quality = sample.get::<Patch>()?.quality();
-        let pose = if sample.input() == Input::Hand { Self::of_pose(&*sample.get::<Landmarks>()?) } else { None };
-        let hidden = matches!(pose, Some(Flaw::Back | Flaw::Closed));
-        Ok(Self {
-            value: if hidden { 0 } else { quality.value },
-            flaw: pose.into_iter().chain(quality.flaw).min(),
-            usable: quality.usable && !hidden,
+        if sample.input() != Input::Hand {
+            return Ok(quality);
+        }
+        let landmarks = sample.get::<Landmarks>()?;
+        let hidden = first([(Flaw::Back, landmarks.palmness() < SURELY_BACK), (Flaw::Closed, folded(&landmarks) >= 3)]);
+        Ok(match hidden {
+            Some(_) => Self { value: 0, flaw: hidden, usable: false },
+            None => Self { flaw: Self::of_pose(&landmarks).into_iter().chain(quality.flaw).min(), ..quality },
         })
     }
 }

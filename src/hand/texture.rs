@@ -41,12 +41,17 @@ fn on_skin(patch: &Patch, step: usize) -> impl Iterator<Item = (usize, usize)> {
     pixels.filter(|&(x, y)| patch.skin.get(x, y))
 }
 
+/// How a surface bends: the two parts of its greatest curvature's direction, at twice its angle so that a line's two
+/// ends count as one, and then how much darker each pixel is than its neighbours.
+pub(super) fn curvature(smooth: &Plane) -> [Plane; 3] {
+    let (bend, slope, mean) = ([1.0, -2.0, 1.0], [-1.0, 0.0, 1.0], [1.0, 2.0, 1.0]);
+    let (xx, yy) = (smooth.correlate(&bend, &mean), smooth.correlate(&mean, &bend));
+    [xx.zip(&yy, |xx, yy| xx - yy), smooth.correlate(&slope, &slope).map(|xy| 2.0 * xy), xx.zip(&yy, |xx, yy| xx + yy)]
+}
+
 fn lines(patch: &Patch, smooth: &Plane) -> f32 {
     const STEP: usize = 4;
-    let (bend, slope, mean) = ([1.0, -2.0, 1.0], [-1.0, 0.0, 1.0], [1.0, 2.0, 1.0]);
-    // The direction of the greatest curvature, at twice its angle so that a line's two ends count as one.
-    let across = smooth.correlate(&bend, &mean).zip(&smooth.correlate(&mean, &bend), |xx, yy| xx - yy);
-    let aslant = smooth.correlate(&slope, &slope).map(|xy| 2.0 * xy);
+    let [across, aslant, _] = curvature(smooth);
     let window = crate::frame::gaussian(3.0);
     let agreed = |a: &Plane, b: &Plane| {
         a.zip(b, |a, b| a / (a * a + b * b + 1e-12).sqrt()).correlate_every(STEP, &window, &window)

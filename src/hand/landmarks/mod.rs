@@ -1,6 +1,7 @@
 //! The 21 joints of a hand, as Google's networks place them.
 
 mod detector;
+mod facing;
 #[cfg(feature = "install")]
 pub mod install;
 mod networks;
@@ -61,7 +62,7 @@ pub struct Landmarks {
     pub world: [Vec3; 21],
     /// The network's belief that this is a hand, from 0 to 1.
     pub presence: f32,
-    /// Its belief that the hand is a right one, from 0 to 1.
+    /// The belief that the hand is a right one, from 0 to 1.
     pub rightness: f32,
 }
 
@@ -76,8 +77,13 @@ impl Landmarks {
         (self.points[KNUCKLES[3]] - wrist).perp_dot(self.points[KNUCKLES[0]] - wrist) > 0.0
     }
 
+    /// The belief that the palm is towards the camera, from 0 to 1.
+    pub fn palmness(&self) -> f32 {
+        if self.thumb_on_right() { self.rightness } else { 1.0 - self.rightness }
+    }
+
     pub fn view(&self) -> View {
-        if self.thumb_on_right() == (self.side() == Side::Right) { View::Palm } else { View::Back }
+        if self.palmness() > 0.5 { View::Palm } else { View::Back }
     }
 
     /// From the wrist along the middle finger's joints to its tip, in pixels.

@@ -5,7 +5,7 @@ use rten::{Model, ModelOptions, RunOptions, op_registry};
 use rten_tensor::{NdTensor, Tensor};
 
 use super::window::Window;
-use super::{Landmarks, detector};
+use super::{Landmarks, detector, facing};
 use crate::frame::Frame;
 use crate::{Error, Result};
 
@@ -94,12 +94,13 @@ impl Networks {
             return Err(Error::Networks("the landmark network is not the expected one".into()));
         };
         let to_frame = window.to_frame(PIXELS);
-        Ok((presence > MIN_PRESENCE).then(|| Landmarks {
+        let hand = (presence > MIN_PRESENCE).then(|| Landmarks {
             points: points.map(|[x, y, _]| to_frame.transform_point2(Vec2::new(x, y))),
             world: world.map(|[x, y, z]| Vec3::from((window.up.perp() * x - window.up * y, z))),
             presence,
             rightness: handedness,
-        }))
+        });
+        Ok(hand.map(|hand| Landmarks { rightness: facing::rightness(frame, &hand), ..hand }))
     }
 }
 

@@ -50,7 +50,7 @@ impl Window {
         for (index, at) in (0..pixels * pixels).map(|i| (i, Vec2::new((i % pixels) as f32, (i / pixels) as f32))) {
             let at = to_frame.transform_point2(at);
             if frame.contains(at) {
-                for (channel, level) in frame.colour_at(at).into_iter().enumerate() {
+                for (channel, level) in frame.colour_at(at).iter().enumerate() {
                     values[channel * pixels * pixels + index] = (level * tint[channel] / 255.0).min(1.0);
                 }
             }

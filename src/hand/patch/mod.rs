@@ -4,10 +4,11 @@ mod merge;
 mod placement;
 mod skin;
 
-use glam::{Affine2, Vec2};
+use glam::Affine2;
 use image::DynamicImage;
-pub use placement::{corners, outline};
+pub use placement::{outline, span, to_frame};
 
+use super::silhouette::seeded;
 use super::{Landmarks, Quality, Side};
 use crate::frame::{Frame, Mask, Plane};
 use crate::{Error, Input, Result, Sample, Stage};
@@ -16,7 +17,7 @@ use crate::{Error, Input, Result, Sample, Stage};
 pub const SIDE: usize = 128;
 
 /// Added to each level before its log is taken, so that noise in the dark does not swell without bound.
-const BLACK: f32 = 4.0;
+pub(super) const BLACK: f32 = 4.0;
 
 /// A palm with the fingers at the top and the thumb on the right; a left palm is mirrored.
 #[derive(Debug, Clone)]
@@ -44,8 +45,9 @@ impl Patch {
         let landmarks = sample.get::<Landmarks>()?;
         let to_frame = placement::to_frame(&landmarks);
         let side = if landmarks.thumb_on_right() { Side::Right } else { Side::Left };
-        let palm = Mask::from_fn(SIDE, SIDE, |x, y| placement::within_palm(Vec2::new(x as f32, y as f32)));
-        Ok(Self::cut(sample.frame(), to_frame, Some(side), &skin::uncovered(&landmarks, to_frame), &palm))
+        let clear = skin::inside(&seeded::cut(sample.frame(), &landmarks), to_frame)
+            .and(&skin::uncovered(&landmarks, to_frame));
+        Ok(Self::cut(sample.frame(), to_frame, Some(side), &clear, &placement::PALM))
     }
 
     /// The palm of a sample, unless it cannot be compared at all.
@@ -54,8 +56,14 @@ impl Patch {
         Ok(Self::clone(&*sample.get::<Self>()?))
     }
 
-    pub(super) fn span_of(landmarks: &Landmarks) -> f32 {
-        span(placement::to_frame(landmarks))
+    /// The share of the palm that shows skin.
+    pub fn seen(&self) -> f32 {
+        self.skin.area() as f32 / if self.side.is_some() { placement::PALM.area() } else { SIDE * SIDE } as f32
+    }
+
+    /// The palm's mean grey level, from 0 to 255.
+    pub fn brightness(&self) -> f32 {
+        self.levels.mean().exp() - BLACK
     }
 
     /// How well this palm can be expected to compare.
@@ -64,12 +72,8 @@ impl Patch {
     }
 
     fn picture(&self) -> DynamicImage {
-        self.levels.map(f32::exp).to_picture().into()
+        self.levels.zip(&self.skin.to_plane(), |level, skin| level.exp() * (0.6 + 0.4 * skin)).to_picture().into()
     }
-}
-
-fn span(to_frame: Affine2) -> f32 {
-    SIDE as f32 * to_frame.matrix2.determinant().abs().sqrt()
 }
 
 impl Stage for Patch {

@@ -1,8 +1,11 @@
 //! Where on the hand the patch lies.
 
+use std::sync::LazyLock;
+
 use glam::{Affine2, Mat2, Vec2};
 
 use super::SIDE;
+use crate::frame::Mask;
 use crate::hand::Landmarks;
 
 /// The wrist, the thumb's base and the knuckles of a mean right palm. The knuckles' centre is the origin, and the
@@ -36,12 +39,14 @@ fn outline_in_patch() -> [Vec2; 10] {
     OUTLINE.map(|point| (Vec2::from(point) - CORNER) / SPAN * SIDE as f32 - 0.5)
 }
 
-/// Whether a point of the patch lies within the palm's outline.
-pub fn within_palm(at: Vec2) -> bool {
-    static CORNERS: std::sync::LazyLock<[Vec2; 10]> = std::sync::LazyLock::new(outline_in_patch);
-    let corners = &*CORNERS;
-    (0..corners.len()).all(|i| (corners[(i + 1) % corners.len()] - corners[i]).perp_dot(at - corners[i]) >= 0.0)
-}
+/// The patch's pixels within the palm's outline, which is convex.
+pub static PALM: LazyLock<Mask> = LazyLock::new(|| {
+    let corners = outline_in_patch();
+    let edges = || corners.iter().zip(corners.iter().cycle().skip(1));
+    Mask::from_fn(SIDE, SIDE, |x, y| {
+        edges().all(|(from, to)| (to - from).perp_dot(Vec2::new(x as f32, y as f32) - from) >= 0.0)
+    })
+});
 
 /// Maps the patch's pixels into the frame.
 pub fn to_frame(landmarks: &Landmarks) -> Affine2 {
@@ -56,10 +61,9 @@ pub fn outline(landmarks: &Landmarks) -> [Vec2; 10] {
     outline_in_patch().map(|corner| to_frame.transform_point2(corner))
 }
 
-/// The patch's corners in the frame, for drawing.
-pub fn corners(landmarks: &Landmarks) -> [Vec2; 4] {
-    let to_frame = to_frame(landmarks);
-    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| to_frame.transform_point2(corner * SIDE as f32 - 0.5))
+/// How many of the frame's pixels the patch spans.
+pub fn span(to_frame: Affine2) -> f32 {
+    SIDE as f32 * to_frame.matrix2.determinant().abs().sqrt()
 }
 
 /// The least-squares affine map from the first point of each pair to the second.

@@ -23,11 +23,19 @@ pub fn exposed(frame: &Frame, to_frame: Affine2, levels: &Plane) -> Mask {
     Mask::from_fn(SIDE, SIDE, |x, y| glare[(x, y)] < GLARE && frame.contains(to_frame.transform_point2(pixel(x, y))))
 }
 
+/// The pixels well inside a silhouette. Its rim is shaded much alike on every hand, and so is left out.
+pub fn inside(silhouette: &Mask, to_frame: Affine2) -> Mask {
+    let cover =
+        Plane::from_fn(SIDE, SIDE, |x, y| f32::from(silhouette.contains(to_frame.transform_point2(pixel(x, y)))))
+            .blur(1.0);
+    Mask::from_fn(SIDE, SIDE, |x, y| cover[(x, y)] > 0.93)
+}
+
 /// The pixels that no folded thumb or finger lies over.
 pub fn uncovered(landmarks: &Landmarks, to_frame: Affine2) -> Mask {
     let joints = landmarks.points.map(|point| to_frame.inverse().transform_point2(point));
     // Fingers that point away from the palm never reach into it, and are left out of the test.
-    let folded = FINGERS.iter().filter(|finger| placement::within_palm(joints[finger[3]]));
+    let folded = FINGERS.iter().filter(|finger| placement::PALM.contains(joints[finger[3]]));
     let bones: Vec<_> = folded.flat_map(|finger| [1, 2].map(|i| (joints[finger[i]], joints[finger[i + 1]]))).collect();
     Mask::from_fn(SIDE, SIDE, |x, y| {
         bones.iter().all(|&(from, to)| {

@@ -18,7 +18,7 @@ pub use warp::{BLOCKS, Warp};
 use crate::score::{Calibration, Score};
 
 /// For two palms of the same side, placed by their landmarks.
-const SAME_SIDE: Calibration = Calibration { at_20: 10.5, at_40: 11.8 };
+const SAME_SIDE: Calibration = Calibration { at_20: 10.2, at_40: 11.8 };
 /// For palms that came already cut out.
 const CUT_OUT: Calibration = Calibration { at_20: 10.0, at_40: 11.0 };
 /// For a left palm and a right one, which is either a mirrored picture or another hand. A person's own two palms are

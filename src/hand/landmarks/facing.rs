@@ -1,0 +1,39 @@
+//! Palm or back, from the skin itself.
+//!
+//! The network tells the two apart through its guess of left or right, which is unsure of grey pictures and close-ups.
+//! The skin says more: below the knuckles, a palm's lines run across the hand and the back's tendons run along it.
+
+use glam::{Affine2, Vec2};
+
+use super::Landmarks;
+use crate::frame::Frame;
+use crate::hand::{patch, texture};
+
+/// The strip below the knuckles: its corner in the patch, its pixels' size in the patch's, and its own size.
+const CORNER: Vec2 = Vec2::new(24.0, 26.0);
+const STEP: f32 = 1.8;
+const SIZE: (usize, usize) = (42, 22);
+/// The direction across a palm's upper lines, from the patch's x axis.
+const ACROSS_LINES: f32 = 70.0f32.to_radians();
+/// Log odds for a palm, for each unit of alignment with that direction. Palms have about 0.35, backs about -0.2.
+const WEIGHT: f32 = 15.0;
+/// The skin cannot overrule a network that is sure.
+const MAX_LOG_ODDS: f32 = 3.0;
+
+/// The belief that the hand is a right one, with the skin's evidence added.
+pub fn rightness(frame: &Frame, hand: &Landmarks) -> f32 {
+    let strip = patch::to_frame(hand) * Affine2::from_scale_angle_translation(Vec2::splat(STEP), 0.0, CORNER);
+    let levels = frame.warp_grey(SIZE.0, SIZE.1, strip).map(|level| (level + patch::BLACK).ln()).blur(1.0);
+    let [x, y, darkness] = texture::curvature(&levels);
+    let (mut sum, mut total) = (Vec2::ZERO, 1e-9);
+    for ((&x, &y), darkness) in x.values().iter().zip(y.values()).zip(darkness.values()) {
+        let bend = Vec2::new(x, y);
+        let strength = (bend.length() * darkness.max(0.0)).sqrt();
+        sum += bend.normalize_or_zero() * strength;
+        total += strength;
+    }
+    let for_palm = (WEIGHT * sum.dot(Vec2::from_angle(2.0 * ACROSS_LINES)) / total).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS);
+    let odds = if hand.thumb_on_right() { for_palm } else { -for_palm }.exp();
+    let rightness = hand.rightness * odds / (hand.rightness * odds + 1.0 - hand.rightness);
+    if rightness.is_finite() { rightness } else { hand.rightness }
+}
