@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::follow::{palm_length, scaled};
 use super::pose::Rest;
 use super::{Glimpse, Instruction, Pose};
+use crate::frame::Frame;
 use crate::hand::{Flaw, Landmarks, Patch, Quality};
 use crate::{Input, Sample};
 
@@ -76,7 +77,11 @@ impl Gatherer {
             *self.needed.entry(instruction).or_default() += glimpse.time - time;
         }
         let examine = std::mem::take(&mut self.ready);
-        let hand = hand.ok_or(Instruction::ShowHand).inspect_err(|&none| self.last = Some((none, glimpse.time)))?;
+        let Some(hand) = hand else {
+            let instruction = if is_dark(glimpse.frame) { Instruction::MoreLight } else { Instruction::ShowHand };
+            self.last = Some((instruction, glimpse.time));
+            return Err(instruction);
+        };
         let mut faults = self.faults_of_pose(hand, glimpse.time);
         if faults.iter().all(|&fault| self.is_waived(fault)) {
             self.ready = true;
@@ -134,4 +139,9 @@ impl Gatherer {
         }
         self.patches.push(Patch::clone(&patch));
     }
+}
+
+/// Whether a hand could be in the frame unseen, since nothing in it is brighter than a tenth of white.
+fn is_dark(frame: &Frame) -> bool {
+    frame.pixels().as_raw().iter().step_by(997).all(|&level| level < 26)
 }

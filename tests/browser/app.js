@@ -76,8 +76,8 @@ export class App {
   async useCamera(pictures) {
     const encoded = Object.entries(pictures).map(([name, file]) => [name, readFileSync(file, "base64")]);
     await this.page.evaluate(async (encoded) => {
-      window.camera ??= { streams: [], asked: [] };
-      const camera = Object.assign(window.camera, { showing: encoded[0][0], pictures: {} });
+      window.fakeCamera ??= { streams: [], asked: [] };
+      const camera = Object.assign(window.fakeCamera, { showing: encoded[0][0], pictures: {} });
       for (const [name, text] of encoded) {
         const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
         camera.pictures[name] = await createImageBitmap(new Blob([bytes]));
@@ -107,20 +107,20 @@ export class App {
     await this.useCamera({ open: photo({ shot: 2 }), after, ...Object.fromEntries(poses) });
     await this.withGallery((gallery) => {
       window.posesAsked = new Set();
-      gallery.on("camera", () => Object.assign(window.camera, { showing: "open" }));
+      gallery.on("camera", () => Object.assign(window.fakeCamera, { showing: "open" }));
       gallery.on("guidance", ({ pose }) => {
         if (pose) window.posesAsked.add(pose);
-        window.camera.showing = pose ?? (window.camera.showing === "open" ? "open" : "after");
+        window.fakeCamera.showing = pose ?? (window.fakeCamera.showing === "open" ? "open" : "after");
       });
     });
   }
 
   show(name) {
-    return this.page.evaluate((showing) => Object.assign(window.camera, { showing }) && undefined, name);
+    return this.page.evaluate((showing) => Object.assign(window.fakeCamera, { showing }) && undefined, name);
   }
 
   cameraIsOn() {
-    return this.page.evaluate(() => window.camera.streams.some((stream) => stream.active));
+    return this.page.evaluate(() => window.fakeCamera.streams.some((stream) => stream.active));
   }
 
   /** Runs `work(stores, value)` in the page, in one transaction on the gallery's database. */

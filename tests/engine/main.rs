@@ -1,5 +1,6 @@
 //! The engine and the command line, used from outside. One binary links faster than many.
 
+mod capture;
 mod decode;
 mod thermal_files;
 

@@ -4,6 +4,7 @@ const MESSAGES = {
   unsupported:
     "This browser cannot run WebAssembly with SIMD. Use Chrome 123, Firefox 132, Safari 17.5 or a newer one.",
   download: "A part of the program did not download. Check the connection and try again.",
+  networks: "The hand-finding networks could not be run. Reload the page.",
   crashed: "The recognition engine stopped unexpectedly. Nothing was lost: try again.",
   busy: "Another capture is still running. Let it finish, or cancel it.",
   closed: "This gallery was closed. Open it again.",
@@ -19,6 +20,9 @@ const MESSAGES = {
   "not-an-image": "This is not an image that can be read. Use a JPEG, PNG, WebP, TIFF or BMP file.",
   heic: "This browser cannot read HEIC or AVIF photos. Export the photo as JPEG (on an iPhone: Settings, Camera, Formats, Most Compatible).",
   "too-large": "This file is too large for a photo. Scale it down.",
+  "cut-off": "The file is cut off before its end. Copy or download it again.",
+  "not-thermal": "This is not a thermal image that can be read.",
+  "false-colour": "This is a false-colour picture with no temperatures. Use the camera's radiometric file.",
   "no-hand": "No hand was found. Show the whole open palm.",
   unusable: "The hand cannot be measured. Show the whole open palm.",
   disagreement: "The pictures do not all show the same palm.",

@@ -215,6 +215,11 @@ export class Gallery {
     this.#emit("change", undefined);
   }
 
+  /** The bytes of wasm memory that the engine holds. It never shrinks, so this is also its peak. */
+  async memory(): Promise<number> {
+    return (await this.#engine)?.memory() ?? 0;
+  }
+
   /** Ends any capture, and frees the camera, the worker and the keys. */
   close() {
     this.#life.abort(new PalmarisError("closed"));

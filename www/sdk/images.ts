@@ -16,10 +16,6 @@ export async function readImage(image: Image): Promise<Uint8Array | ImageBitmap>
   if (!isFile(image)) return createImageBitmap(image);
   const file = new Blob([image as BlobPart]);
   if (file.size > MAX_BYTES) throw new PalmarisError("too-large");
-  // HEIC and AVIF begin with a box of type "ftyp" and a brand. Only a browser may have a decoder for them.
-  if (/^ftyp(he[iv]|mif1|msf1|avi[fs])/.test(await file.slice(4, 12).text())) {
-    return createImageBitmap(file).catch((cause) => Promise.reject(coded(cause, "heic")));
-  }
   return new Uint8Array(await file.arrayBuffer());
 }
 

@@ -3,7 +3,7 @@
 import type { Guidance } from "../../pkg/core";
 import { type CameraChoice, frames, openCamera, stopCamera } from "./camera";
 import type { Engine } from "./engine";
-import { PalmarisError, unlessAborted } from "./errors";
+import { coded, PalmarisError, unlessAborted } from "./errors";
 import { aboutImage, type Image, isFile, readImage } from "./images";
 import { TEXTS } from "./texts";
 
@@ -99,7 +99,17 @@ export class Job {
 
   async #add(image: Image) {
     const read = await readImage(image);
+    if (!(read instanceof Uint8Array)) return this.#addPicture(read);
+    await this.call("addFile", read).catch(async (error: PalmarisError) => {
+      if (error.code !== "heic") throw error;
+      // The engine has no decoder for these, but the browser may.
+      const file = new Blob([read as BlobPart]);
+      await this.#addPicture(await createImageBitmap(file).catch((cause) => Promise.reject(coded(cause, "heic"))));
+    });
+  }
+
+  async #addPicture(picture: ImageBitmap) {
     this.signal.throwIfAborted();
-    await (read instanceof Uint8Array ? this.call("addFile", read) : this.engine.addPicture(read));
+    await unlessAborted(this.engine.addPicture(picture), this.signal);
   }
 }

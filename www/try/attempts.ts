@@ -53,7 +53,8 @@ export function startAttempts(gallery: Gallery, access: Access) {
     if (!outcome.matched) return message;
     access.proof = outcome;
     const ownHands = (await gallery.list()).filter((hand) => hand.name === outcome.matched?.name);
-    if (ownHands.length === 1) message.lines.push("Now try your other hand: it should be refused.");
+    const other = currentSource() === "samples" ? "another sample" : "your other hand";
+    if (ownHands.length === 1) message.lines.push(`Now try ${other}: it should be refused.`);
     return { ...message, offers: { "Add this room": () => run(() => addRoom(outcome)) } };
   }
 

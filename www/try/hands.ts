@@ -29,7 +29,7 @@ export function drawHands(gallery: Gallery, hands: Hand[], problems: Problem[], 
         ${posePicture("open")}
         <div>
           <bdi>${hand.name}</bdi>
-          <p class="note">${sideOf(hand)} · ${counted(hand.references, "view")} · ${day.format(hand.created)}</p>
+          <p class="note">${sideOf(hand)} · ${counted(hand.references, "view")} · ${day.format(hand.created).replaceAll(" ", "\u00a0")}</p>
         </div>
         ${deleter(hand.id, `${hand.name}, ${sideOf(hand)}`)}
       </li>`,

@@ -48,7 +48,7 @@ export function recognised(outcome: Outcome, identifying: boolean, checkAsked: b
   const meaning =
     score >= threshold
       ? `A stranger’s palm reaches ${needed} in about 1 of ${oneIn(threshold)} comparisons.`
-      : "This palm is not like enough. If it is the right one, try again with more light, closer to the camera.";
+      : "The palm is not similar enough. If it is the right one, try again with more light, closer to the camera.";
   return {
     tone: matched ? "good" : "bad",
     title: matched ? `${yes} as ${matched.name}` : no,

@@ -1,6 +1,7 @@
 // <palmaris-capture>: the live view, and with a `mode` also the button that starts a capture and its result.
 
 import { html, LitElement, nothing, type PropertyValues } from "lit";
+import { guard } from "lit/directives/guard.js";
 import type { Guidance, Outcome } from "../../../pkg/core";
 import { coded, type ErrorCode } from "../errors";
 import { type Enrolled, type EnrolOptions, type Gallery, openGallery, type RecogniseOptions } from "../gallery";
@@ -100,7 +101,7 @@ export class PalmarisCapture extends LitElement {
       <div class="stage" part="stage">
         <slot ?hidden=${!!stream}>${posePicture("open")}</slot>
         <div class="view ${mirrored ? "mirrored" : ""}" ?hidden=${!stream}>
-          <video autoplay playsinline .muted=${true} .srcObject=${stream ?? null} aria-hidden="true"></video>
+          <video autoplay playsinline .muted=${true} .srcObject=${guard([stream], () => stream ?? null)} aria-hidden="true"></video>
           ${guidance && video ? overlay(guidance, video.videoWidth, video.videoHeight) : nothing}
         </div>
         ${guidance?.joints.length === 0 && !guidance.pose ? html`<div class="ghost">${posePicture("open")}</div>` : nothing}

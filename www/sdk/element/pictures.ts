@@ -27,7 +27,7 @@ export function posePicture(pose: Pose) {
     <g transform=${pose === "back" ? "matrix(-1 0 0 1 104 0)" : "scale(1)"}>
       <path d=${PALM} fill="currentColor" stroke="none" />
       ${FINGERS.map((finger, index) => (index < RAISED[pose] ? limb(finger.join(""), 10.5) : overPalm(FOLDED[index] ?? "", 9.5)))}
-      ${open ? limb("M60 88L76 73L89 53", 12) : [overPalm("M69 80L66 72L44 73", 11), limb("M60 92L69 80", 11)]}
+      ${open ? limb("M60 88L76 73L89 53", 12) : [gap("M55 72.5L44 73", 14.5), limb("M60 90L66 78L64 72L44 73", 11)]}
       ${pose === "open" ? gap("M29 69Q44 69 56 61M35 80Q48 72 63 69M63 69Q50 78 50 93", 1.6) : ""}
       ${pose === "back" ? gap(NAILS, 5) : ""}
     </g>
