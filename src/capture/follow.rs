@@ -7,11 +7,11 @@ use super::flow::Flow;
 use crate::Result;
 use crate::hand::{Landmarks, Networks};
 
-/// Seconds between runs of the landmark network: every fourth frame of a camera's thirty.
-const LOOK_EVERY: f64 = 0.12;
+/// Seconds between runs of the landmark network: every fifth frame of a camera's thirty.
+const LOOK_EVERY: f64 = 0.15;
 /// Flow cannot tell that a finger has folded or the hand has turned, so a joint that has moved by this share of the
 /// hand's length against the palm brings the next run forward.
-const MAX_BEND: f32 = 0.06;
+const MAX_BEND: f32 = 0.12;
 /// Seconds between runs of the detector while there is no hand.
 const SEARCH_EVERY: f64 = 0.15;
 /// A hand that is found again near its last place within this many seconds is the same one. It is often lost for a

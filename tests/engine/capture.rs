@@ -104,7 +104,8 @@ fn a_hand_that_obeys_passes_the_movement_check() {
 #[test]
 fn a_still_a_hand_that_leaves_and_a_swapped_palm_fail_the_movement_check() {
     let (empty, other) = (Shot::new(2).empty(), STRANGER.render(&Shot::new(2)).frame);
-    let outcomes = [checked(2, |_| &OPEN), checked(3, |_| &empty), checked(4, |pose| pose.map(posed).unwrap_or(&other))];
+    let outcomes =
+        [checked(2, |_| &OPEN), checked(3, |_| &empty), checked(4, |pose| pose.map(posed).unwrap_or(&other))];
     assert!(outcomes.iter().all(|outcome| outcome.matched.is_none() && outcome.liveness == Liveness::Failed));
     assert_eq!(outcomes.map(|outcome| outcome.fault), [Fault::TooSlow, Fault::HandLost, Fault::OtherPalm].map(Some));
 }
