@@ -53,7 +53,7 @@ impl Code {
 
 impl Layer<'_> {
     /// A cell's signs, if it shows skin.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, x: usize, y: usize) -> Option<u8> {
         let index = y * CELLS + x;
         (self.skin[index / 8] >> (index % 8) & 1 == 1).then_some(self.signs[index])

@@ -71,25 +71,31 @@ fn fit<const STEP: usize>(reference: Layer, probe: &Target<STEP>, warp: &Warp) -
     // A turn moves each line to the bit of another direction.
     let bits = ((warp.turn().to_angle() / (PI / 8.0)).round() as i32).rem_euclid(8) as u32;
     let mut surfaces: Vec<Surface> = Vec::with_capacity(BLOCKS * BLOCKS);
-    let mut block = Vec::with_capacity(BLOCK * BLOCK);
+    let mut block = [Placed { signs: 0, at: IVec2::ZERO }; BLOCK * BLOCK];
     for top in (0..CELLS).step_by(BLOCK * STEP) {
         let rows: [_; BLOCK] = std::array::from_fn(|row| warp.row(top + row * STEP));
         for left in (0..CELLS).step_by(BLOCK * STEP) {
-            block.clear();
-            for (row, places) in rows.iter().enumerate() {
-                for x in (0..BLOCK).map(|column| left + column * STEP + row % STEP) {
-                    let placed = |signs: u8| Placed { signs: signs.rotate_left(bits), at: nearest(places[x]) };
-                    block.extend(reference.cell(x, top + row * STEP).map(placed));
+            let mut cells = 0;
+            for (row, place) in rows.iter().enumerate() {
+                for column in 0..BLOCK {
+                    let x = left + column * STEP + row % STEP;
+                    if let Some(signs) = reference.cell(x, top + row * STEP) {
+                        block[cells] = Placed { signs: signs.rotate_left(bits), at: nearest(place(x)) };
+                        cells += 1;
+                    }
                 }
             }
-            surfaces.push(probe.surface(&block));
+            surfaces.push(probe.surface(&block[..cells]));
         }
     }
     tree::fit(&surfaces)
 }
 
-/// Rounds by truncating a positive number, which is one instruction where `round` is a call.
-#[inline]
+/// Rounds by adding a number so large that a float keeps only the whole part, in its lowest bits. A cast would check
+/// its range for every cell.
+#[inline(always)]
 fn nearest(at: Vec2) -> IVec2 {
-    (at + 256.5).as_ivec2() - 256
+    const WHOLE: f32 = (3 << 22) as f32;
+    let round = |value: f32| (value + WHOLE).to_bits().wrapping_sub(WHOLE.to_bits()) as i32;
+    IVec2::new(round(at.x), round(at.y))
 }

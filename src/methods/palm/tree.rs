@@ -5,7 +5,7 @@
 use fearless_simd::{Level, dispatch};
 use glam::IVec2;
 
-use super::surface::Surface;
+use super::surface::{SHIFTS, Surface};
 
 /// What a block pays for each shift and axis that it strays, in standard deviations of a chance fit.
 const COST: f32 = 0.6;
@@ -53,9 +53,10 @@ pub fn merge<const N: usize>(blocks: &[Surface<N>]) -> (f32, Vec<(Vec<Surface<N>
     // Nearly all shifts are wrong ones, so their mean square is the variance of a chance fit.
     let mut variance = 0.0;
     for block in blocks {
-        let mut squares = 0;
+        let mut squares = 0i32;
         for &value in block.as_flattened() {
-            squares += i32::from(value).wrapping_mul(value.into()) as u32 as u64;
+            // At most 2^26. Wrapping only spares the check that would stop this from vectorising.
+            squares = squares.wrapping_add(i32::from(value).wrapping_mul(value.into()));
         }
         variance += squares as f32 / (N * N) as f32;
     }
@@ -84,14 +85,16 @@ fn parent(child: usize, side: usize) -> usize {
 /// For each shift of the parent, adds the most that the child can give it.
 #[inline(always)]
 fn add_best_near<const N: usize>(parent: &mut Surface<N>, child: &Surface<N>, cost: i16) {
+    // In one run of values a shift's neighbours lie beside it. Those that belong to another row are priced out.
+    let mut run = [0; SHIFTS * SHIFTS + 2];
+    run[1..=N * N].copy_from_slice(child.as_flattened());
+    let (mut left_costs, mut right_costs) = ([cost; N], [cost; N]);
+    (left_costs[0], right_costs[N - 1]) = (i16::MAX, i16::MAX);
     let mut across = *child;
-    for (best, row) in across.iter_mut().zip(child) {
-        // At an edge a shift is its own neighbour, which costs more and so never wins.
-        let (mut left, mut right) = (*row, *row);
-        left[1..].copy_from_slice(&row[..N - 1]);
-        right[..N - 1].copy_from_slice(&row[1..]);
+    for (y, best) in across.iter_mut().enumerate() {
+        let row = &run[y * N..][..N + 2];
         for x in 0..N {
-            best[x] = row[x].max(left[x].max(right[x]).wrapping_sub(cost));
+            best[x] = best[x].max(row[x].saturating_sub(left_costs[x])).max(row[x + 2].saturating_sub(right_costs[x]));
         }
     }
     for (y, sums) in parent.iter_mut().enumerate() {

@@ -53,19 +53,24 @@ impl Warp {
         sum / weight
     }
 
-    /// Where each cell of a row lies: bilinear between the blocks' centres, and straight on beyond them.
-    pub fn row(&self, y: usize) -> [Vec2; CELLS] {
-        let between = |cell: usize| {
-            let left = (cell.saturating_sub(BLOCK / 2) / BLOCK).min(BLOCKS - 2);
-            (left, (cell as f32 - (BLOCK - 1) as f32 / 2.0) / BLOCK as f32 - left as f32)
-        };
+    /// Where the cells of a row lie: bilinear between the blocks' centres, and straight on beyond them.
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> impl Fn(usize) -> Vec2 + use<> {
+        #[inline(always)]
+        fn between(cell: usize) -> (usize, f32) {
+            let before = (cell.saturating_sub(BLOCK / 2) / BLOCK).min(BLOCKS - 2);
+            (before, ((cell - before * BLOCK) as i32 as f32 - (BLOCK - 1) as f32 / 2.0) / BLOCK as f32)
+        }
         let (top, down) = between(y);
-        let centres: [Vec2; BLOCKS] =
-            std::array::from_fn(|i| self.0[top * BLOCKS + i].lerp(self.0[(top + 1) * BLOCKS + i], down));
-        std::array::from_fn(|x| {
+        let mut centres = [Vec2::ZERO; BLOCKS];
+        for (column, centre) in centres.iter_mut().enumerate() {
+            *centre = self.0[top * BLOCKS + column].lerp(self.0[(top + 1) * BLOCKS + column], down);
+        }
+        #[inline(always)]
+        move |x| {
             let (left, along) = between(x);
-            centres[left].lerp(centres[left + 1], along)
-        })
+            centres[left] + (centres[left + 1] - centres[left]) * along
+        }
     }
 
     /// Damps its bends, the sharper the more, as a thin plate would. An affine map stays as it is.
@@ -102,7 +107,7 @@ mod tests {
             let (mut warp, turn) = (Warp::turned(angle, scale), Vec2::from_angle(angle) * scale);
             let smoothed = warp.smoothed(0.15);
             prop_assert!(smoothed.turn().distance(turn) < 1e-3);
-            prop_assert!(smoothed.row(0)[63].distance(CENTRE + turn.rotate(Vec2::new(63.0, 0.0) - CENTRE)) < 1e-2);
+            prop_assert!(smoothed.row(0)(63).distance(CENTRE + turn.rotate(Vec2::new(63.0, 0.0) - CENTRE)) < 1e-2);
             warp.0[block].x += 4.0;
             prop_assert!((0.05..0.6).contains(&warp.smoothed(0.15).0[block].distance(smoothed.0[block])));
         }
