@@ -14,7 +14,3 @@ pub use olof::Olof;
 pub use profile::Profile;
 pub use region::Region;
 pub use widths::Widths;
-
-pub(crate) fn env(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}

@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use image::RgbImage;
 use serde::{Deserialize, Serialize};
@@ -56,7 +57,7 @@ impl Pairwise for Olof {
 
     fn compare(&self, reference: &Code, probe: &Code) -> f32 {
         match (reference.0.as_array(), probe.0.as_array()) {
-            (Some(reference), Some(probe)) => agreement(reference, probe, self.shift),
+            (Some(reference), Some(probe)) => dispatch!(Level::new(), _ => agreement(reference, probe, self.shift)),
             _ => 0.0,
         }
     }
@@ -92,7 +93,7 @@ fn filter(angle: f32, scales: Vec2) -> Plane {
 }
 
 /// The share of overlapping bits that agree, at the best shift (equation 21).
-#[multiversion::multiversion(targets("x86_64+avx2+popcnt"))]
+#[inline(always)]
 fn agreement(reference: &[u64; WORDS], probe: &[u64; WORDS], shift: usize) -> f32 {
     let mut least = 1.0f32;
     for (a, b, first) in [(reference, probe, 0), (probe, reference, 1)] {

@@ -2,13 +2,20 @@
 
 use glam::{Affine2, DMat3, DVec3, Vec2};
 
-use super::{clahe, env};
+use super::clahe;
 use crate::frame::{Plane, luma};
 use crate::hand::{Anatomy, contour};
 use crate::{Error, Input, Result, Sample, Stage};
 
 /// The region's side in pixels.
 pub const SIDE: usize = 150;
+/// The square that just fits in the circle. The paper's 0.75 leaves out most of the principal lines.
+const SIDE_IN_RADII: f32 = 1.4;
+/// How far below the index and little fingers the palm's edges are taken, in palm widths. The paper's 100 pixels are
+/// half a width on its scanner, but on the thumb's side that would reach the thumb's web.
+const EDGE_DEPTHS: [f32; 2] = [0.25, 0.5];
+/// The paper gives none. This is a hundredth of a tile's pixels for each level.
+const CLIP_LIMIT: f32 = 2.56;
 
 /// The equalised palm, from 0 to 255, with the fingers at the top and the thumb on the right.
 pub struct Region(pub Plane);
@@ -30,7 +37,7 @@ impl Stage for Region {
             return Err(Error::Unusable("the palm shows no lines: take the picture in better light".into()));
         }
         sample.show("circle-region", || grey.to_picture());
-        let equalised = clahe::equalise(&grey, env("CLIP", 3.0));
+        let equalised = clahe::equalise(&grey, CLIP_LIMIT);
         sample.show("circle-region-equalised", || equalised.to_picture());
         Ok(Self(equalised))
     }
@@ -43,21 +50,17 @@ fn place(anatomy: &Anatomy) -> Result<Affine2> {
     let width = anatomy.palm_width();
     let steps = |share: f32| (share * width / spacing) as usize;
     let edges = [
-        contour[fingers[1].start.saturating_sub(steps(env("EDGE1", 0.25))).max(anatomy.valleys[0])],
-        contour[(fingers[4].end + steps(env("EDGE2", 0.5))).min(contour.len() - 1)],
+        contour[fingers[1].start.saturating_sub(steps(EDGE_DEPTHS[0])).max(anatomy.valleys[0])],
+        contour[(fingers[4].end + steps(EDGE_DEPTHS[1])).min(contour.len() - 1)],
     ];
     let points = [edges[0], anatomy.valley(1), anatomy.valley(2), anatomy.valley(3), edges[1]];
     let (centre, radius) = fit_circle(&points).filter(|&(_, radius)| radius < width).ok_or_else(|| {
         Error::Unusable("the valleys between the fingers do not place a palm: hold the hand flat and open".into())
     })?;
-    let pixel = env("SIDE", 1.2) * radius / SIDE as f32;
-    let up = match env("UP", 0.0) as u8 {
-        0 => fingers[2].direction,
-        _ => {
-            let normal = (anatomy.valley(3) - anatomy.valley(1)).perp().normalize();
-            normal * normal.dot(anatomy.up()).signum()
-        }
-    };
+    let pixel = SIDE_IN_RADII * radius / SIDE as f32;
+    // The paper turns by a finger's axis, but fingers swing and the valleys do not.
+    let normal = (anatomy.valley(3) - anatomy.valley(1)).perp().normalize_or_zero();
+    let up = normal * normal.dot(anatomy.up()).signum();
     let right = if anatomy.thumb_on_right { up.perp() } else { -up.perp() };
     let corner = centre - (right - up) * pixel * (SIDE - 1) as f32 / 2.0;
     Ok(Affine2::from_cols(right * pixel, -up * pixel, corner))

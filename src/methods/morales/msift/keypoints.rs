@@ -31,10 +31,20 @@ pub(super) struct Columns {
     /// x, y and angle.
     pub places: Vec<[u8; 3]>,
     pub descriptors: Vec<Descriptor>,
-    /// A descriptor in 64 bits: whether each gradient direction of each cell outweighs its opposite.
-    pub signs: Vec<u64>,
+    /// The same keypoints for screening. The last block is filled up with some that are near nothing.
+    pub blocks: Vec<Block>,
     /// The first keypoint at or after each [`row`].
     starts: Vec<u16>,
+}
+
+pub const LANES: usize = 32;
+
+/// Keypoints side by side, so that one instruction handles a byte of each.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Block {
+    pub places: [[u8; LANES]; 3],
+    /// A descriptor in 64 bits: whether each gradient direction of each cell outweighs its opposite.
+    pub signs: [[u8; LANES]; 8],
 }
 
 /// The Gabor filter keeps upright lines, so nearly every keypoint faces left or right.
@@ -43,11 +53,12 @@ fn row([_, y, angle]: [u8; 3]) -> usize {
 }
 
 impl Columns {
-    /// The keypoints that face the same way as one at `place`, within `reach` rows of it.
+    /// The blocks with keypoints that face the same way as one at `place`, within `reach` rows of it.
     #[inline]
     pub fn band(&self, place: [u8; 3], reach: usize) -> Range<usize> {
         let (row, y) = (row(place), usize::from(place[1]));
-        self.starts[row - reach.min(y)].into()..self.starts[row + reach.min(SIDE - 1 - y) + 1].into()
+        let (first, end) = (self.starts[row - reach.min(y)], self.starts[row + reach.min(SIDE - 1 - y) + 1]);
+        usize::from(first) / LANES..usize::from(end).div_ceil(LANES)
     }
 }
 
@@ -69,11 +80,18 @@ impl Keypoints {
         packed.sort_by_key(|packed| row(place(packed)));
         let places: Vec<_> = packed.iter().map(place).collect();
         let descriptors: Vec<Descriptor> = packed.iter().map(|packed| std::array::from_fn(|i| packed[3 + i])).collect();
-        let signs = |of: &Descriptor| {
-            (0..64).map(|bit| u64::from(of[bit / 4 * 8 + bit % 4] > of[bit / 4 * 8 + bit % 4 + 4]) << bit).sum()
-        };
+        let mut blocks =
+            vec![Block { places: [[u8::MAX; LANES]; 3], signs: [[0; LANES]; 8] }; packed.len().div_ceil(LANES)];
+        for (index, (place, descriptor)) in places.iter().zip(&descriptors).enumerate() {
+            let (block, lane) = (&mut blocks[index / LANES], index % LANES);
+            block.places.iter_mut().zip(place).for_each(|(lanes, &value)| lanes[lane] = value);
+            for bit in 0..64 {
+                let bin = bit / 4 * 8 + bit % 4;
+                block.signs[bit / 8][lane] |= u8::from(descriptor[bin] > descriptor[bin + 4]) << (bit % 8);
+            }
+        }
         let starts = (0..=2 * SIDE).map(|start| places.partition_point(|&place| row(place) < start) as u16).collect();
-        Self(Arc::new(Columns { signs: descriptors.iter().map(signs).collect(), places, descriptors, starts }))
+        Self(Arc::new(Columns { blocks, places, descriptors, starts }))
     }
 
     pub(super) fn len(&self) -> usize {

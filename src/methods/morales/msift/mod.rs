@@ -9,7 +9,6 @@ pub use keypoints::Keypoints;
 use lowe_sift::{Sift, SiftConfig};
 pub use matching::{Match, Matching, Validation};
 
-use super::env;
 use super::region::{Region, SIDE};
 use crate::frame::Plane;
 use crate::methods::{About, Options, Pairwise};
@@ -43,7 +42,7 @@ impl Pairwise for Msift {
             frequency: options.number("frequency", 0.1, 0.0..=0.5, "Its frequency, in cycles per pixel"),
             keypoints: options.count(
                 "keypoints",
-                400,
+                250,
                 FEWEST_KEYPOINTS..=keypoints::MOST,
                 "How many of the strongest are kept",
             ),
@@ -56,9 +55,6 @@ impl Pairwise for Msift {
         let filtered = if self.gabor { self.filter(&region.0) } else { region.0.clone() };
         sample.show("msift-gabor", || filtered.to_picture());
         let keypoints = self.detect(&filtered);
-        if env("DEBUG", 0.0) > 0.0 {
-            eprintln!("{}", keypoints.len());
-        }
         sample.show("msift-keypoints", || keypoints.draw(&region.0));
         if keypoints.len() < FEWEST_KEYPOINTS {
             return Err(Error::Unusable("the palm shows too little detail: take a sharper picture".into()));
@@ -74,7 +70,7 @@ impl Pairwise for Msift {
 impl Msift {
     /// The even Gabor filter at an angle of zero, less its mean (equations 22 and 23). Both terms are separable.
     fn filter(&self, region: &Plane) -> Plane {
-        let reach = (env("GREACH", 4.0) * self.sigma).ceil() as i32;
+        let reach = (4.0 * self.sigma).ceil() as i32;
         let bell = |x: i32| (-0.5 * (x as f32 / self.sigma).powi(2)).exp();
         let down: Vec<f32> = (-reach..=reach).map(bell).collect();
         let across: Vec<f32> = (-reach..=reach).map(|x| bell(x) * (TAU * self.frequency * x as f32).cos()).collect();
@@ -89,12 +85,10 @@ impl Msift {
         let levels = image.values().iter().map(|level| (level - mean) / deviation).collect();
         let config = SiftConfig {
             orientation_bins: 16,
-            orientation_smooth_passes: env("OSM", 1.0) as usize,
-            contrast_threshold: env("CONTRAST", 0.03),
-            double_image: env("DOUBLE", 0.0) > 0.0,
-            sigma: env("SIGMA", 1.2),
-            edge_threshold: env("EDGE", 10.0),
-            descriptor_scale: env("DSCALE", 3.0),
+            orientation_smooth_passes: 1,
+            // The filter has taken out the finest detail, so doubling finds little more. Less blur keeps what is left.
+            double_image: false,
+            sigma: 1.2,
             ..SiftConfig::default()
         };
         let image = lowe_sift::GrayImage::new(SIDE, SIDE, levels).expect("the region has this size");
