@@ -128,7 +128,7 @@ export class App {
     const source = `(async () => {
       const done = (request) => new Promise((resolve, reject) => {
         request.onsuccess = request.oncomplete = () => resolve(request.result);
-        request.onerror = () => reject(request.error);
+        request.onerror = request.onabort = () => reject(request.error);
       });
       const database = await done(indexedDB.open("palmaris/default"));
       const transaction = database.transaction(database.objectStoreNames, "readwrite");

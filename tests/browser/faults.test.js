@@ -49,12 +49,14 @@ test("the database connection drops during a write", async ({ app, page }) => {
 });
 
 test("the quota is full", async ({ app, page }) => {
-  await app.enrolPhoto("Me");
   const session = await page.context().newCDPSession(page);
   const { origin } = new URL(page.url());
-  await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
-  // Chromium goes by the free space that it last saw, until a write exceeds it or the database has been idle.
-  await page.waitForTimeout(3000);
+  await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 200_000 });
+  await app.enrolPhoto("Me");
+  const fill = ({ revision, done }) => done(revision.put(crypto.getRandomValues(new Uint8Array(4000)), Math.random()));
+  await expect(async () => {
+    for (let count = 0; count < 200; count++) await app.withStores(fill);
+  }).rejects.toThrow(/quota/i);
   expect(await enrolOther(app)).toMatch(/no room left.*free some space/);
   await session.send("Storage.overrideQuotaForOrigin", { origin });
   await expectOnlyTheFirstHand(app);

@@ -60,7 +60,7 @@ test("every feature makes only GETs of the site's files, and stores no pixels an
     const proof = await gallery.identify({ source: photo });
     const file = await gallery.export("long enough", { proof });
     await gallery.setLock({ passphrase: "long enough" }, { proof });
-    await gallery.setLock(undefined, { proof });
+    await gallery.setLock(undefined, { proof: await gallery.unlock({ passphrase: "long enough" }) });
     await gallery.delete(proof.matched.id);
     return gallery.import(file, "long enough");
   });

@@ -51,7 +51,13 @@ test("a passphrase locks the gallery, and stands in for a verification", async (
   await app.answer("Unlock", { Passphrase: PASSPHRASE });
   expect(await app.outcome()).toMatch(/^Enrolled Me The left hand/);
 
+  const byHand = async (gallery) =>
+    gallery.setLock(undefined, {
+      proof: await gallery.identify({ source: document.querySelector("#thumbnails img") }),
+    });
+  await expect(app.withGallery(byHand)).rejects.toThrow(/Only the lock itself/);
   await app.button("Change the lock").click();
+  await app.answer("Unlock", { Passphrase: PASSPHRASE });
   await app.answer("Remove the lock");
   await expect(app.news).toHaveText("The lock is removed.");
   await app.reload();

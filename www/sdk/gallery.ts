@@ -187,11 +187,17 @@ export class Gallery {
     return this.#store.lockState();
   }
 
-  /** Sets or changes the lock, or with `undefined` removes it. Unless the gallery is empty, this takes a proof. */
+  /**
+   * Sets or changes the lock, or with `undefined` removes it.
+   *
+   * Only a lock's own proof changes it. The first lock takes a verification, unless the gallery is empty.
+   */
   setLock(lock: Secret | undefined, { proof }: { proof?: Proof } = {}): Promise<void> {
     return this.#change(async () => {
       const hands = await this.#hands();
-      if (hands.length > 0) this.#proofs.require(proof, hands);
+      const advice = "Only the lock itself can change the lock. Unlock the gallery again.";
+      if ((await this.#store.lockState()).kind !== "none") this.#proofs.require(proof, [], Date.now(), advice);
+      else if (hands.length > 0) this.#proofs.require(proof, hands);
       await this.#store.setLock(lock);
     });
   }

@@ -20,12 +20,12 @@ function newPassphrase(form: FormData): string {
 type Task = (gallery: Gallery, access: Access) => Promise<string | undefined>;
 
 const changeLock: Task = async (gallery, access) => {
-  await access.prove();
+  const { kind } = await gallery.lockState();
+  await (kind === "none" ? access.prove() : access.unlock());
   const set = async (lock: Secret | undefined, news: string) => {
     await gallery.setLock(lock, { proof: access.proof });
     return news;
   };
-  const { kind } = await gallery.lockState();
   return ask({
     title: "Lock the gallery",
     body: html`<p class="note">Without the lock’s passphrase or passkey, nobody can read these hands. Nor can you.</p>

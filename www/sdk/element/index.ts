@@ -30,7 +30,7 @@ export class PalmarisCapture extends LitElement {
   declare mode?: "enrol" | "verify" | "identify";
   declare name?: string;
   /** An open gallery, or the name of one for the element to open and close. */
-  declare gallery?: Gallery | string;
+  declare gallery?: Gallery | string | null;
   declare assets?: string;
   declare noMovementCheck?: boolean;
   /** Replaces any of `TEXTS`, and the message of any error by its code. */
@@ -53,7 +53,9 @@ export class PalmarisCapture extends LitElement {
     let own: Gallery | undefined;
     let event: CustomEvent;
     try {
-      own = given ? undefined : await openGallery(this.gallery as string | undefined, { assets: this.assets });
+      own = given
+        ? undefined
+        : await openGallery((this.gallery as string | null) ?? undefined, { assets: this.assets });
       const gallery = (given ?? own) as Gallery;
       this.#listen(gallery);
       const options = { movementCheck: !this.noMovementCheck, ...this.options, signal: this.running.signal };
@@ -84,7 +86,7 @@ export class PalmarisCapture extends LitElement {
   override disconnectedCallback() {
     super.disconnectedCallback();
     this.cancel();
-    this.#listen(undefined);
+    this.#listen();
     this.stream = this.guidance = undefined;
   }
 
@@ -124,9 +126,9 @@ export class PalmarisCapture extends LitElement {
     `;
   }
 
-  #listen(gallery: Gallery | string | undefined) {
+  #listen(gallery?: Gallery | string | null) {
     for (const stop of this.#unlisten.splice(0)) stop();
-    if (typeof gallery !== "object") return;
+    if (!gallery || typeof gallery === "string") return;
     this.#unlisten = [
       gallery.on("camera", (stream) => Object.assign(this, { stream, guidance: undefined })),
       gallery.on("guidance", (guidance) => Object.assign(this, { guidance })),
