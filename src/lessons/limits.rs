@@ -1,0 +1,43 @@
+//! What can be rebuilt from a template, and what a copy of a hand scores.
+
+use super::describing::rebuilt;
+use super::palm::reference_patch;
+use super::scene::greys;
+use super::{Lesson, Scene};
+use crate::Result;
+use crate::hand::Patch;
+use crate::hand::normalise::{Normalised, Wrist};
+use crate::methods::palm::{self, Encoder, LAYERS};
+use crate::score::Score;
+
+pub fn template(lesson: &Lesson) -> Result<Scene> {
+    let sitting = lesson.reference()?;
+    let hand = lesson.kept("normalised", &[], || sitting.sample(lesson.networks).get::<Normalised>())?;
+    let (grey, diagonals) = (Wrist::Taper.finish(&hand.grey), lesson.controls.count("diagonals", 1..=44));
+    let code = Encoder::default().encode(&*reference_patch(lesson)?);
+    let lines = (1..LAYERS).fold(code.picture(0), |sum, layer| sum.zip(&code.picture(layer), |a, b| a + b));
+
+    let mut scene = Scene::default();
+    scene.add("hand", greys(&grey, [0.0, 1.35]));
+    scene.add("dct", greys(&rebuilt(&grey, diagonals), [0.0, 1.35]));
+    scene.add("code", lines.to_picture());
+    scene.number("coefficients", (diagonals * (diagonals + 1) / 2) as f64);
+    Ok(scene)
+}
+
+pub fn print(lesson: &Lesson) -> Result<Scene> {
+    let print = lesson.probe()?.printed(lesson.controls.count("dots", 24..=480));
+    let (encoder, reference) = (Encoder::default(), reference_patch(lesson)?);
+
+    let mut scene = Scene::default();
+    scene.add("reference", lesson.reference()?.pixels());
+    scene.add("print", print.pixels());
+    scene.number("threshold", Score::DEFAULT_THRESHOLD.0);
+    // A print that is too coarse is refused, and has no score.
+    if let Ok(patch) = Patch::usable(&print.outline_sample(lesson.networks)) {
+        let score = palm::score(&encoder.encode(&reference), &encoder.encode(&patch));
+        scene.number("score", score.0);
+        scene.number("accepted", u8::from(score >= Score::DEFAULT_THRESHOLD));
+    }
+    Ok(scene)
+}
