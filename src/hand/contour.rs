@@ -116,10 +116,10 @@ mod tests {
 
     #[test]
     fn tracing_passes_over_holes_to_the_outer_edge() {
-        let holed = Mask::from_fn(20, 12, |x, y| (2..18).contains(&x) && (1..11).contains(&y) && (x % 4, y) != (1, 5));
+        let holed = Mask::from_fn(20, 12, |x, y| (2..19).contains(&x) && (1..11).contains(&y) && (x % 4, y) != (1, 5));
         let edge = trace(&holed, Vec2::new(15.0, 5.0));
-        assert_eq!(edge.len(), 2 * (16 + 10));
-        assert_eq!(area(&edge), 160.0 - 0.5);
+        assert_eq!(edge.len(), 2 * (17 + 10));
+        assert_eq!(area(&edge), 170.0 - 0.5);
         assert!(trace(&holed, Vec2::ZERO).is_empty());
     }
 

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::Context as _;
 use image::DynamicImage;
+use palmaris::hand::normalise::Normalised;
 use palmaris::hand::{Anatomy, Finder, Landmarks, Networks, Quality, Side, Silhouette, View};
 use palmaris::{Input, Observer, Sample};
 use serde::Serialize;
@@ -107,9 +108,16 @@ fn inspect(path: &Path, input: Input, networks: Option<&Networks>, folder: Optio
     let quality = sample.get::<Quality>();
     report.quality = quality.as_ref().ok().map(|quality| quality.value);
     report.reason = quality.and_then(|quality| quality.require_usable()).err().map(|error| error.to_string());
+    if input == Input::Mask {
+        report.reason = sample.get::<Anatomy>().err().map(|error| error.to_string());
+    } else if report.found && report.landmarks.is_empty() {
+        report.reason = Some("only the outline was found: use a method that reads the hand's shape".into());
+    }
     report.usable = report.reason.is_none();
     report.found |= report.usable;
     if let Some(folder) = folder {
+        // Made only for its pictures.
+        sample.get::<Normalised>().ok();
         let cannot_write = || format!("cannot write to {}", folder.display());
         std::fs::create_dir_all(&folder).with_context(cannot_write)?;
         for (key, picture) in pictures.0.take() {

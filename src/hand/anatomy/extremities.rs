@@ -24,7 +24,8 @@ pub struct Palm {
 pub fn palms(mask: &Mask) -> Vec<Palm> {
     /// Cells along the mask's longer side: a palm's radius is then 10 to 40 of them.
     const CELLS: f32 = 160.0;
-    const MOST: usize = 4;
+    /// A whole arm holds five or six circles before the palm's.
+    const MOST: usize = 8;
     /// In pixels. A smaller palm has fingers too thin to measure.
     const LEAST_RADIUS: f32 = 8.0;
 
@@ -43,7 +44,9 @@ pub fn palms(mask: &Mask) -> Vec<Palm> {
     }
     summits.sort_by(|a, b| b.radius.total_cmp(&a.radius));
     let mut palms: Vec<Palm> = Vec::new();
-    for summit in summits {
+    // Fingers hold circles too, a quarter of the palm's size.
+    let least = summits.first().map_or(0.0, |largest| largest.radius * 0.4);
+    for summit in summits.into_iter().take_while(|summit| summit.radius > least) {
         if palms.len() < MOST && palms.iter().all(|palm| palm.centre.distance(summit.centre) > palm.radius) {
             palms.push(summit);
         }

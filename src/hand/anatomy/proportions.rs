@@ -1,7 +1,7 @@
 //! Tells a hand from other shapes with five peaks.
 //!
-//! The usual values are rounded medians over scans, photos and masks of open hands. The limits leave about half as
-//! much room again as any of those needed.
+//! The usual values are rounded medians over scans, photos and masks of open hands. Nineteen in twenty of those
+//! keep within 0.6 of every limit.
 
 use super::Anatomy;
 use crate::hand::contour;

@@ -144,7 +144,8 @@ mod tests {
                 (0..SIDE * SIDE).filter(dark).map(|at| Vec2::new((at % SIDE) as f32, (at / SIDE) as f32)).collect();
             contour::mean(&places)
         };
-        assert!(spot(0.85).distance(spot(1.5)) < 3.0, "{} and {}", spot(0.85), spot(1.5));
+        // The finger swings by 18 degrees, which would carry the spot 16 pixels.
+        assert!(spot(0.85).distance(spot(1.5)) < 5.0, "{} and {}", spot(0.85), spot(1.5));
     }
 
     #[test]

@@ -17,7 +17,11 @@ pub struct Regions {
 
 impl Regions {
     pub fn of(mask: &Mask) -> Self {
-        let labels = connected_components(mask.image(), Connectivity::Four, Luma([0]));
+        // imageproc panics on an image that is one member pixel.
+        let labels = match mask.image().len() {
+            1 => Image::from_pixel(1, 1, Luma([mask.area() as u32])),
+            _ => connected_components(mask.image(), Connectivity::Four, Luma([0])),
+        };
         let mut areas = vec![0; labels.iter().max().map_or(1, |&most| most as usize + 1)];
         labels.iter().for_each(|&label| areas[label as usize] += usize::from(label != 0));
         Self { labels, areas }
@@ -59,7 +63,7 @@ pub fn fill_holes(mask: &Mask) -> Mask {
 /// The largest region together with the fingers that dark rings have cut off it, if there are any.
 pub(super) fn rejoin_fingers(regions: &Regions) -> Option<Mask> {
     /// A finger's area as a share of the rest of the hand and arm.
-    const AREA: std::ops::Range<f32> = 0.015..0.2;
+    const AREA: std::ops::Range<f32> = 0.005..0.2;
     /// The broadest ring, as a share of the root of the finger's area, which is about twice its width.
     const BREADTH: f32 = 0.45;
 

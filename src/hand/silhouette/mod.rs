@@ -38,17 +38,22 @@ impl Silhouette {
     fn find(sample: &Sample) -> Result<Self> {
         let tone = sample.get::<tone::Tone>()?;
         let plain = |mask: Mask| Self { mask, finder: Finder::Plain };
-        let doubtful = match plain::find(&tone) {
-            Some(found) if found.doubt == 0.0 => return Ok(plain(found.mask)),
-            found => found.map(|found| plain(found.mask)),
+        let seeded = || {
+            let mask = seeded::cut(sample.frame(), &*sample.get::<Landmarks>()?);
+            Ok(Self { mask, finder: Finder::Seeded })
         };
         if sample.input() == Input::Mask {
             // A mask is a silhouette even if it shows no open hand.
-            return Ok(doubtful.unwrap_or_else(|| plain(plain::at_level(&tone, 0.5))));
+            return Ok(plain(plain::find(&tone).map_or_else(|| plain::at_level(&tone, 0.5), |found| found.mask)));
         }
-        match sample.get::<Landmarks>() {
-            Ok(landmarks) => Ok(Self { mask: seeded::cut(sample.frame(), &landmarks), finder: Finder::Seeded }),
-            Err(error) => doubtful.ok_or(error),
+        if !tone.has_plain_background() {
+            // In a room, a threshold may give a sound hand whose thumb is a pot plant.
+            let sure = || plain::find(&tone).filter(|found| found.doubt == 0.0);
+            return seeded().or_else(|error| sure().map(|found| plain(found.mask)).ok_or(error));
+        }
+        match plain::find(&tone) {
+            Some(found) if found.doubt == 0.0 => Ok(plain(found.mask)),
+            doubtful => seeded().or_else(|error| doubtful.map(|found| plain(found.mask)).ok_or(error)),
         }
     }
 }
@@ -61,5 +66,29 @@ impl Stage for Silhouette {
         let silhouette = Self::find(sample)?;
         sample.show("mask", || silhouette.mask.image().clone());
         Ok(silhouette)
+    }
+}
+
+#[cfg(all(test, feature = "full", feature = "install"))]
+mod tests {
+    use super::*;
+    use crate::hand::{Anatomy, Networks, Side};
+    use crate::synth::{Backdrop, Person, Shot};
+
+    #[test]
+    fn the_background_chooses_the_finder_and_both_give_the_same_tips() {
+        let (networks, hand) = (Networks::install(None).unwrap(), Person::new(3).hand(Side::Right));
+        let [on_cloth, in_room] =
+            [(Backdrop::Dark, Finder::Plain), (Backdrop::Room(2), Finder::Seeded)].map(|(backdrop, finder)| {
+                let frame = hand.render(&Shot { backdrop, ..Shot::new(1) }).frame;
+                let sample = Sample::new(&frame, Input::Hand, Some(&networks));
+                assert_eq!(sample.get::<Silhouette>().unwrap().finder, finder);
+                sample.get::<Anatomy>().unwrap()
+            });
+        for finger in 0..5 {
+            assert!(on_cloth.tip(finger).distance(in_room.tip(finger)) < on_cloth.fingers[finger].width / 3.0);
+        }
+        let empty = Shot { backdrop: Backdrop::Room(2), ..Shot::new(1) }.empty();
+        assert_eq!(Sample::new(&empty, Input::Hand, Some(&networks)).get::<Silhouette>(), Err(Error::NoHand));
     }
 }

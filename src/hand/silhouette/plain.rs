@@ -13,7 +13,7 @@ use crate::hand::Anatomy;
 /// palm, so a lower one comes first. The higher ones part fingers that nearly touch.
 const LEVELS: [f32; 4] = [0.7, 0.4, 1.0, 1.3];
 /// As a share of the frame's longer side: necks thinner than twice this are cut, where specks cling to the hand.
-const NECK: f32 = 0.012;
+const NECK: f32 = 0.018;
 /// The contrast of an outline that is the hand's own edge all round.
 const CLEAR: f32 = 0.35;
 /// Hands are seldom odder than this, unless something clings to them or is missing.
@@ -39,9 +39,15 @@ pub fn find(tone: &Tone) -> Option<Found> {
         let mask = above(&tone.plane, level);
         let Some((region, anatomy)) = hand_in(&if open { opened(&mask) } else { mask }) else { continue };
         let doubt = (CLEAR - contrast(&tone.plane, &anatomy)).max(0.0) + (anatomy.oddness() - USUAL).max(0.0);
-        if best.as_ref().is_none_or(|best| doubt < best.doubt) {
-            best = Some(Found { mask: enlarged(tone, &region, level), doubt });
+        if best.as_ref().is_some_and(|best| best.doubt <= doubt) {
+            continue;
         }
+        // A speck that touches the hand only at a corner may cling to it once enlarged.
+        let mask = enlarged(tone, &region, level);
+        if Anatomy::of(&mask).is_err() {
+            continue;
+        }
+        best = Some(Found { mask, doubt });
         if doubt == 0.0 {
             break;
         }

@@ -53,6 +53,17 @@ impl Tone {
         low + (high - low) * (f32::from(imageproc::contrast::otsu_level(&self.plane.to_picture())) + 0.5) / 255.0
     }
 
+    /// Whether the background is of nearly one colour, as the papers assume.
+    pub fn has_plain_background(&self) -> bool {
+        /// The background's standard deviation in tone. Scanners and cloths stay under this, and rooms are mostly over 0.25.
+        const PLAIN: f32 = 0.18;
+
+        let background = self.plane.values().iter().filter(|&&tone| tone < 0.5);
+        let (squares, count) =
+            background.fold((0.0, 0.0), |(squares, count), tone| (squares + tone * tone, count + 1.0));
+        squares < PLAIN * PLAIN * count
+    }
+
     /// The same picture with the classes' roles swapped.
     pub fn inverted(&self) -> Self {
         let plane = self.plane.map(|tone| 1.0 - tone);
