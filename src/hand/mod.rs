@@ -9,6 +9,8 @@ pub mod patch;
 mod quality;
 pub mod silhouette;
 pub mod texture;
+#[cfg(feature = "full")]
+pub mod thermal;
 
 pub use anatomy::{Anatomy, Finger};
 pub use landmarks::{Landmarks, Networks, Side, View};

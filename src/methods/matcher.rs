@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{About, Method, Options, Person, Record, Setting};
+use crate::hand::thermal::ThermalView;
 use crate::{Error, Result, Sample};
 
 type Opaque = Arc<dyn Any + Send + Sync>;
@@ -25,6 +26,7 @@ pub struct Template(Opaque);
 pub struct Matcher {
     about: About,
     trained: bool,
+    thermal: bool,
     settings: Vec<Setting>,
     method: Arc<dyn AnyMethod>,
 }
@@ -32,7 +34,9 @@ pub struct Matcher {
 impl Matcher {
     pub fn of<M: Method>(mut options: Options) -> Result<Self> {
         let method = Arc::new(M::new(&mut options));
-        Ok(Self { about: M::ABOUT, trained: M::TRAINED, settings: options.finish(M::ABOUT.name)?, method })
+        let spectra = [("visible", false), ("thermal", true)];
+        let thermal = options.choice("spectrum", &spectra, "Which of a thermal camera's two images is measured");
+        Ok(Self { about: M::ABOUT, trained: M::TRAINED, thermal, settings: options.finish(M::ABOUT.name)?, method })
     }
 
     pub fn about(&self) -> About {
@@ -50,6 +54,14 @@ impl Matcher {
     /// The name with the options that differ from their defaults, as [`Matcher::named`] reads it.
     pub fn name(&self) -> String {
         self.about.name.to_owned() + &Setting::changes(&self.settings)
+    }
+
+    /// The features of the image of the chosen spectrum. A thermal image with no photo is measured in either.
+    pub fn extract(&self, sample: &Sample) -> Result<Features> {
+        if self.thermal || sample.frame().is_thermal_alone() {
+            return self.method.extract(&sample.get::<ThermalView>()?.sample(sample));
+        }
+        self.method.extract(sample)
     }
 
     /// Enrols features as they were extracted.

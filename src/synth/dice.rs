@@ -15,6 +15,9 @@ pub enum Topic {
     Shot,
     Room,
     Grain,
+    Warmth,
+    Day,
+    Lens,
 }
 
 pub struct Dice(Pcg64Mcg);

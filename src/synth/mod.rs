@@ -27,6 +27,7 @@ mod skin;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod thermal;
 
 pub use backdrop::Backdrop;
 use glam::Vec2;
@@ -34,6 +35,7 @@ pub use person::Person;
 pub use pose::Pose;
 pub use shot::{Light, Shot};
 pub use surface::{Point, Surface};
+pub use thermal::{Pair, Warmth};
 
 use crate::frame::{Frame, Mask};
 use crate::hand::Side;

@@ -1,10 +1,11 @@
 //! A hand's warmth, as a camera with a second, thermal lens sees it.
 
 use glam::{FloatExt, Vec2};
+use image::{ImageBuffer, Luma};
 
 use super::dice::{Dice, Topic};
 use super::{Backdrop, Hand, Point, Pose, Rendering, Shot, ramp};
-use crate::frame::thermal::{Alignment, Thermogram, Unit};
+use crate::frame::thermal::{Alignment, Thermogram, Unit, ZERO_CELSIUS};
 use crate::frame::{Frame, Mask, Plane};
 
 /// The thermal side of a shot.
@@ -19,7 +20,7 @@ pub struct Warmth {
     pub lens: Alignment,
     /// The sensor's noise, as a sigma in degrees.
     pub noise: f32,
-    /// The seed of that noise, and of the day's changes to the hand's pattern.
+    /// The seed of the day's changes to the hand's pattern.
     pub day: u64,
 }
 
@@ -36,15 +37,28 @@ impl Pair {
     pub fn frame(&self) -> Frame {
         self.visible.frame.clone().paired(self.thermal.clone()).expect("a rendering is a photo")
     }
+
+    /// The thermal image as a radiometric camera's 16-bit picture.
+    pub fn centikelvin(&self) -> ImageBuffer<Luma<u16>, Vec<u16>> {
+        let celsius = self.thermal.values();
+        let level =
+            |x: u32, y: u32| Luma([(100.0 * (celsius[(x as usize, y as usize)] + ZERO_CELSIUS)).round() as u16]);
+        ImageBuffer::from_fn(celsius.width() as u32, celsius.height() as u32, level)
+    }
 }
 
 impl Shot {
-    /// The back of a hand on a dark table, as in Font-Aragones et al., with room for a narrower lens.
-    pub fn on_table(seed: u64) -> Self {
-        let shot = Self::new(seed);
-        let pose = Pose { turn: 1.0, ..shot.pose };
-        let (pitch, yaw) = (0.3 * shot.pitch, 0.3 * shot.yaw);
-        Self { pose, pitch, yaw, scale: 0.66, centre: shot.centre + 0.02 * Vec2::Y, backdrop: Backdrop::Dark, ..shot }
+    /// The same shot with the back of the hand on a dark table, as in Font-Aragones et al., and room for a narrower lens.
+    pub fn on_table(self) -> Self {
+        Self {
+            pose: Pose { turn: 1.0, ..self.pose },
+            pitch: 0.3 * self.pitch,
+            yaw: 0.3 * self.yaw,
+            scale: 0.9 * self.scale,
+            centre: self.centre + 0.02 * Vec2::Y,
+            backdrop: Backdrop::Dark,
+            ..self
+        }
     }
 }
 
@@ -67,7 +81,7 @@ impl Warmth {
 
 impl Hand {
     pub fn render_pair(&self, shot: &Shot, warmth: &Warmth) -> Pair {
-        let (visible, mut dice) = (self.render(shot), Dice::new(warmth.day, Topic::Grain));
+        let (visible, mut dice) = (self.render(shot), Dice::new(!shot.grain, Topic::Grain));
         let own = patches(&mut Dice::of_side(self.person.seed, Topic::Warmth, self.side));
         let passing = patches(&mut Dice::new(warmth.day, Topic::Warmth));
         let slope = dice.offset(0.5) / shot.size();

@@ -6,6 +6,8 @@ mod attempt;
 #[cfg(feature = "full")]
 mod files;
 mod records;
+#[cfg(feature = "full")]
+mod thermal;
 
 use std::cell::RefCell;
 

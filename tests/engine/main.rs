@@ -2,6 +2,8 @@
 
 mod capture;
 mod decode;
+mod thermal;
+mod thermal_commands;
 mod thermal_files;
 
 /// Settings for a property test that is quick and the same on every run.

@@ -9,7 +9,7 @@ use anyhow::{Context as _, ensure};
 use palmaris::eval::{Evaluation, Phase, Progress, Protocol, Report, ScoreFile, Settings};
 
 use crate::context::{Context, progress};
-use crate::train::{Experiment, Images, clock, read_manifest, read_models, train, warn};
+use crate::train::{Experiment, clock, read_manifest, read_models, train, warn};
 
 /// More would push the results off the screen.
 const FAILURES_SHOWN: usize = 20;
@@ -55,18 +55,18 @@ pub fn run(arguments: Arguments, context: &Context) -> anyhow::Result<ExitCode> 
     let Arguments { experiment, protocol, enrol, impostors, resamples, out, .. } = arguments;
     let settings =
         Settings { protocol, enrol, impostors, resamples, fmrs: arguments.fmr, populations: arguments.population };
-    let (recipes, input) = (experiment.recipes()?, experiment.input);
+    let recipes = experiment.recipes()?;
     let (manifest, folder) = read_manifest(&experiment.manifest)?;
     let cannot_write = |out: &Path| format!("cannot write to {}", out.display());
     if let Some(out) = &out {
         std::fs::create_dir_all(out.join("scores")).with_context(|| cannot_write(out))?;
     }
     let models = match (arguments.train, arguments.model) {
-        (Some(others), _) => Some(train(&others, &recipes, input, context)?),
+        (Some(others), _) => Some(train(&others, &recipes, &experiment, context)?),
         (None, model) => model.as_deref().map(read_models).transpose()?,
     };
     let mut evaluation = Evaluation::new(manifest, recipes, settings, models, clock)?;
-    let images = Images { folder, input, networks: context.networks(input)? };
+    let images = experiment.images(folder, context)?;
     let bar = progress("Starting", 0);
     evaluation.run(
         |entry, extractor| images.extract(entry, extractor),

@@ -8,6 +8,8 @@ mod inspect;
 mod methods;
 mod models;
 mod synth;
+mod synth_pairs;
+mod thermal;
 mod train;
 
 use std::path::PathBuf;

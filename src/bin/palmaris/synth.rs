@@ -43,6 +43,7 @@ enum What {
         #[arg(long)]
         masks: bool,
     },
+    Thermal(crate::synth_pairs::Arguments),
     /// One picture, in the format that its extension names
     Image {
         file: PathBuf,
@@ -195,6 +196,12 @@ pub fn run(Arguments { what, look }: Arguments) -> anyhow::Result<ExitCode> {
         What::People { folder, count, sessions, shots, masks } => {
             let seeds: Vec<u64> = (person..person + count).collect();
             write_people(&folder, &look, &seeds, [sessions, shots], masks).with_context(|| cannot_write(&folder))?;
+        }
+        What::Thermal(arguments) => {
+            let side = if look.left { Side::Left } else { Side::Right };
+            crate::synth_pairs::run(arguments, person, side, look.shot.into(), |seed| {
+                look.shot(seed, seed).on_table()
+            })?;
         }
         What::Image { file, mask } => {
             let rendering = look.sitter(person).render(look.posed(shot, 0.0), 0.0);

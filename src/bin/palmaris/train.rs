@@ -12,7 +12,8 @@ use palmaris::hand::Networks;
 use palmaris::methods::{Models, Recipe};
 use palmaris::{Input, Sample};
 
-use crate::context::{Context, in_parallel, read_file, read_frame};
+use crate::context::{Context, in_parallel, read_file};
+use crate::thermal::{Reading, Source};
 
 /// Train methods and their fusion on a set of images, and save the model
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 pub struct Experiment {
-    /// A CSV table with the columns path and subject, or a folder with one subfolder for each person
+    /// A CSV table with the columns path and subject, and thermal for pairs, or a folder with one subfolder for each person
     #[arg(value_name = "MANIFEST")]
     pub manifest: PathBuf,
     /// Methods, such as olof,widths+msift. Options follow a colon: olof:shift=2. See `palmaris methods`
@@ -41,11 +42,17 @@ pub struct Experiment {
     /// What the images show
     #[arg(long, value_enum, default_value_t)]
     pub input: Input,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 impl Experiment {
     pub fn recipes(&self) -> palmaris::Result<Vec<Recipe>> {
         Recipe::sweep(&self.method, &self.set)
+    }
+
+    pub fn images<'a>(&'a self, folder: PathBuf, context: &'a Context) -> palmaris::Result<Images<'a>> {
+        Ok(Images { folder, input: self.input, reading: &self.reading, networks: context.networks(self.input)? })
     }
 }
 
@@ -56,7 +63,7 @@ pub fn run(arguments: Arguments, context: &Context) -> anyhow::Result<ExitCode> 
     let cannot_write = || format!("cannot write to {}", out.display());
     // Made first, so that a wrong path is known before the work.
     let mut file = tempfile::NamedTempFile::new_in(out.with_file_name(".")).with_context(cannot_write)?;
-    let models = train(&experiment.manifest, &recipes, experiment.input, context)?;
+    let models = train(&experiment.manifest, &recipes, &experiment, context)?;
     file.write_all(&models.to_bytes()).with_context(cannot_write)?;
     file.persist(&out).with_context(cannot_write)?;
     let names: Vec<_> = models.learnt.iter().map(|learnt| learnt.matcher.name()).collect();
@@ -64,9 +71,9 @@ pub fn run(arguments: Arguments, context: &Context) -> anyhow::Result<ExitCode> 
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn train(path: &Path, recipes: &[Recipe], input: Input, context: &Context) -> anyhow::Result<Models> {
+pub fn train(path: &Path, recipes: &[Recipe], experiment: &Experiment, context: &Context) -> anyhow::Result<Models> {
     let (manifest, folder) = read_manifest(path)?;
-    let images = Images { folder, input, networks: context.networks(input)? };
+    let images = experiment.images(folder, context)?;
     let extractor = Extractor::new(recipes, clock);
     let extracted =
         in_parallel("Reading the training images", &manifest.entries, |entry| images.extract(entry, &extractor));
@@ -112,12 +119,15 @@ pub fn read_manifest(path: &Path) -> anyhow::Result<(Manifest, PathBuf)> {
 pub struct Images<'a> {
     pub folder: PathBuf,
     pub input: Input,
+    pub reading: &'a Reading,
     pub networks: Option<&'a Networks>,
 }
 
 impl Images<'_> {
     pub fn extract(&self, entry: &Entry, extractor: &Extractor) -> Extracted {
-        match read_frame(&self.folder.join(&entry.path)) {
+        let [path, thermal] = [&entry.path, &entry.thermal].map(|name| self.folder.join(name));
+        let thermal = (!entry.thermal.is_empty()).then_some(thermal.as_path());
+        match (Source { path: &path, thermal, reading: self.reading }).read() {
             Ok(frame) => extractor.extract(&Sample::new(&frame, self.input, self.networks)),
             Err(error) => extractor.failed(&error.to_string()),
         }

@@ -4,12 +4,16 @@ use glam::Vec2;
 use image::RgbImage;
 
 use super::{Alignment, Pairing, Thermogram, quantile};
-use crate::frame::luma;
+use crate::frame::{Plane, luma};
 
 /// The grey level that the lit parts of a darker hand are raised to.
-const WELL_LIT: f32 = 110.0;
+const WELL_LIT: f32 = 150.0;
 /// More gain than this shows only noise.
-const MOST_GAIN: f32 = 16.0;
+const MOST_GAIN: f32 = 40.0;
+/// Under this level a hand's colour is noise and a cast, in which the networks miss it.
+const NIGHT: f32 = 30.0;
+/// The blur that takes the grain out of such a photo, as a share of its longer side.
+const GRAIN: f32 = 1.0 / 600.0;
 /// Places looked at, each way.
 const PLACES: usize = 40;
 
@@ -35,7 +39,12 @@ pub fn suit_to_hand(photo: &mut RgbImage, thermogram: &Thermogram, pairing: Pair
     }
     let odds = |level: f32| level / (255.0 - level);
     let gain = (odds(WELL_LIT) / odds(level)).min(MOST_GAIN);
-    let curve: [u8; 256] =
-        std::array::from_fn(|level| (gain * level as f32 / (1.0 + (gain - 1.0) * level as f32 / 255.0)).round() as u8);
-    photo.iter_mut().for_each(|level| *level = curve[usize::from(*level)]);
+    let raise = |level: f32| (gain * level / (1.0 + (gain - 1.0) * level / 255.0)).round() as u8;
+    if level >= NIGHT {
+        let curve: [u8; 256] = std::array::from_fn(|level| raise(level as f32));
+        return photo.iter_mut().for_each(|level| *level = curve[usize::from(*level)]);
+    }
+    let grey = photo.pixels().map(|pixel| luma(pixel.0.map(f32::from))).collect();
+    let smooth = Plane::from_values(size.x as usize, size.y as usize, grey).blur(GRAIN * size.max_element());
+    photo.pixels_mut().zip(smooth.values()).for_each(|(pixel, &level)| pixel.0 = [raise(level); 3]);
 }

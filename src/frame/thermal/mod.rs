@@ -5,12 +5,14 @@ mod exposure;
 mod flir;
 mod grid;
 mod palette;
+mod role;
 
 use std::sync::Arc;
 
 pub use calibration::Alignment;
 use image::{DynamicImage, ImageFormat};
 pub use palette::is_false_colour;
+pub use role::Role;
 use serde::Serialize;
 
 use super::decode::{decode_upright, flatten, tiff};
@@ -21,7 +23,7 @@ use crate::{Error, Result};
 const MAX_PIXELS: u64 = 16_000_000;
 /// The smallest thermal sensors have 8 by 8 pixels.
 const MIN_SIDE: usize = 8;
-const ZERO_CELSIUS: f32 = 273.15;
+pub(crate) const ZERO_CELSIUS: f32 = 273.15;
 
 /// What a file's numbers were taken to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -111,13 +113,12 @@ impl Thermogram {
         }
     }
 
-    /// Takes a grey picture's levels for warmth.
-    pub fn of_picture(picture: &Frame) -> Result<Self> {
-        if picture.is_grey() {
-            check_size(picture.width(), picture.height())?;
-            return Self::new(picture.grey(), Unit::Unknown);
+    fn of_picture(picture: &Frame) -> Result<Self> {
+        if !picture.is_grey() {
+            return Err(Self::missing_from(picture));
         }
-        Err(Self::missing_from(picture))
+        check_size(picture.width(), picture.height())?;
+        Self::new(picture.grey(), Unit::Unknown)
     }
 
     /// Why a picture cannot serve as a thermal image.
@@ -182,9 +183,14 @@ impl Frame {
         self.thermal.as_ref()
     }
 
+    /// Whether this is a picture of a thermal image, and no photo.
+    pub fn is_thermal_alone(&self) -> bool {
+        self.thermal().is_some_and(|thermal| thermal.pairing == Pairing::Alone)
+    }
+
     /// This photo with the thermal image that was taken with it. It is brightened if the hand is in the dark.
     pub fn paired(self, thermogram: Thermogram) -> Result<Self> {
-        if self.thermal().is_some_and(|thermal| thermal.pairing == Pairing::Alone) {
+        if self.is_thermal_alone() {
             return Err(Error::Invalid("both files are thermal images: pair one of them with a photo".into()));
         }
         // A camera's file may be paired with its own temperatures, exported or changed.

@@ -102,7 +102,7 @@ pub(super) fn rejoin_fingers(regions: &Regions) -> Option<Mask> {
 }
 
 /// The pixels along the edge of a grid.
-pub(super) fn rim(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {
+pub(crate) fn rim(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..width)
         .flat_map(move |x| [(x, 0), (x, height - 1)])
         .chain((0..height).flat_map(move |y| [(0, y), (width - 1, y)]))

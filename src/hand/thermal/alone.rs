@@ -20,25 +20,24 @@ pub fn find(field: &Field, networks: Option<&Networks>) -> Result<ThermalHand> {
     let thresholded = contrasts.iter().filter(|contrast| peak(contrast) > field.least_edge).map(by_edges);
     let seeded = contrasts.iter().filter_map(|contrast| by_landmarks(contrast, networks?));
 
-    let mut best: Option<(Mask, Option<Anatomy>, Vec<&str>)> = None;
-    for mask in thresholded.chain(seeded) {
+    let mut best: Option<(usize, ThermalHand)> = None;
+    for (mask, has_landmarks) in thresholded.map(|mask| (mask, false)).chain(seeded.map(|mask| (mask, true))) {
         let anatomy = Anatomy::of(&mask).ok();
-        let faint = anatomy.as_ref().map(|it| field.faint_fingers(it, Affine2::IDENTITY)).unwrap_or_default();
-        let is_whole = anatomy.is_some() && faint.is_empty();
-        if best.as_ref().is_none_or(|best| anatomy.is_some() && (best.1.is_none() || faint.len() < best.2.len())) {
-            best = Some((mask, anatomy, faint));
+        let faint_fingers = anatomy.as_ref().map(|it| field.faint_fingers(it, Affine2::IDENTITY)).unwrap_or_default();
+        // Worse than five faint fingers is a hand whose fingers cannot be told apart, and worst is a mere blob.
+        let faults = if anatomy.is_some() { faint_fingers.len() } else { 7 - usize::from(has_landmarks) };
+        if best.as_ref().is_none_or(|best| faults < best.0) {
+            let (found, carried) = (anatomy.is_some() || has_landmarks, field.to_thermal_mask(&mask));
+            let whole = anatomy.map(|anatomy| (mask, anatomy));
+            best = Some((faults, ThermalHand { mask: carried, found, registration: None, faint_fingers, whole }));
         }
-        if is_whole {
+        if faults == 0 {
             break;
         }
     }
-    // A hundredth of the image is less than any hand that could be measured.
-    let (mask, anatomy, faint_fingers) =
-        best.filter(|best| 100 * best.0.area() > field.plane.values().len()).ok_or_else(|| {
-            Error::Unusable("no hand stands out in the thermal image: hold it before something cooler".into())
-        })?;
-    let whole = anatomy.map(|anatomy| (mask.clone(), anatomy));
-    Ok(ThermalHand { mask: field.to_thermal_mask(&mask), registration: None, faint_fingers, whole })
+    let blank =
+        || Error::Unusable("nothing stands out in the thermal image: hold the hand before something cooler".into());
+    best.map(|best| best.1).ok_or_else(blank)
 }
 
 /// The single threshold that the paper finds wanting: Otsu's, with the class that is not the background's.
@@ -64,17 +63,19 @@ fn peak(contrast: &Plane) -> f32 {
 fn by_edges(contrast: &Plane) -> Mask {
     /// About a third of a finger's width.
     const NEAR: f32 = 6.0;
-    /// As shares of the hand's contrast: the threshold far from any edge, and the lowest anywhere.
-    const LEVELS: [f32; 2] = [0.3, 0.12];
+    /// As shares of the hand's contrast: the threshold far from any edge, and its limits anywhere.
+    const LEVELS: [f32; 3] = [0.3, 0.12, 0.75];
+    /// The weight of that first threshold, as a share of a strong edge's.
+    const DOUBT: f32 = 0.03;
 
     let smooth = contrast.blur(0.7);
     let weights = steepness(&smooth).map(|slope| slope * slope);
-    let [far, lowest] = LEVELS.map(|share| share * peak(contrast));
-    let doubt = crate::knob("DB", 0.03) * quantile(weights.values().iter().copied(), 0.97) + f32::MIN_POSITIVE;
+    let [far, lowest, highest] = LEVELS.map(|share| share * peak(contrast));
+    let doubt = DOUBT * quantile(weights.values().iter().copied(), 0.97) + f32::MIN_POSITIVE;
     let sums = weights.zip(&smooth, |weight, level| weight * level).blur(NEAR);
     let levels = sums.zip(&weights.blur(NEAR), |sum, weight| (sum + doubt * far) / (weight + doubt));
     // Veins and knuckles make edges too, well above the background.
-    let above = |x, y| smooth[(x, y)] > levels[(x, y)].clamp(lowest, crate::knob("HI", 2.5) * far);
+    let above = |x, y| smooth[(x, y)] > levels[(x, y)].clamp(lowest, highest);
     fill_holes(&largest_region(&Mask::from_fn(smooth.width(), smooth.height(), above)))
 }
 

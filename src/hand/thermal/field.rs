@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use super::FINGER_NAMES;
-use crate::frame::thermal::{Thermal, Thermogram, quantile};
+use crate::frame::thermal::{Thermogram, quantile};
 use crate::frame::{Mask, Plane};
 use crate::hand::Anatomy;
 use crate::{Result, Sample, Stage};
@@ -11,7 +11,9 @@ use crate::{Result, Sample, Stage};
 /// The paper's camera has this many pixels across. Lengths in this module's neighbours are in such pixels.
 const LONGEST_SIDE: f32 = 320.0;
 /// An edge is measured from this far inside an outline to as far outside.
-const REACH: f32 = 2.0;
+pub const REACH: f32 = 2.0;
+/// An edge is this many times as steep as the image's usual slope, and higher by this share of its span.
+const LEAST_EDGE: [f32; 2] = [2.5, 0.015];
 
 pub struct Field {
     /// 0 for the image's coldest and 1 for its hottest.
@@ -25,14 +27,20 @@ pub struct Field {
 impl Field {
     pub fn of(image: &Thermogram) -> Self {
         let (zoom, [low, high]) = (LONGEST_SIDE / image.size().max_element(), image.span());
-        let from_thermal = Affine2::from_scale_angle_translation(Vec2::splat(zoom), 0.0, Vec2::splat((zoom - 1.0) / 2.0));
+        let from_thermal =
+            Affine2::from_scale_angle_translation(Vec2::splat(zoom), 0.0, Vec2::splat((zoom - 1.0) / 2.0));
         let (size, to_thermal) = ((image.size() * zoom).round().max(Vec2::splat(8.0)), from_thermal.inverse());
         let smooth = image.values().blur(0.5 / zoom.min(1.0));
         let plane = smooth.warp(size.x as usize, size.y as usize, |at| to_thermal.transform_point2(at));
         let plane = plane.map(|value| ((value - low) / (high - low).max(1e-6)).clamp(-0.5, 1.5));
         // Most of any image is flat, so its median slope is that of the noise.
         let usual = quantile(steepness(&plane.blur(1.0)).values().iter().copied(), 0.5);
-        Self { plane, from_thermal, thermal_size: image.size(), least_edge: crate::knob("LE", 2.5) * 2.0 * REACH * usual + crate::knob("LF", 0.015) }
+        Self {
+            plane,
+            from_thermal,
+            thermal_size: image.size(),
+            least_edge: LEAST_EDGE[0] * 2.0 * REACH * usual + LEAST_EDGE[1],
+        }
     }
 
     pub fn size(&self) -> Vec2 {
@@ -56,12 +64,12 @@ impl Field {
         on_edges.count() as f32 / steps.windows(5).len().max(1) as f32
     }
 
-    /// The fingers whose outer half does not show.
+    /// The fingers whose outer half mostly does not show.
     pub fn faint_fingers(&self, anatomy: &Anatomy, to_field: Affine2) -> Vec<&'static str> {
         let is_faint = |index: &usize| {
             let finger = anatomy.fingers[*index];
             let end = &anatomy.contour[finger.start.midpoint(finger.tip)..finger.tip.midpoint(finger.end)];
-            self.share_on_edges(end.iter().map(|&at| to_field.transform_point2(at))) < crate::knob("FF", 0.5)
+            self.share_on_edges(end.iter().map(|&at| to_field.transform_point2(at))) < 0.5
         };
         (0..5).filter(is_faint).map(|index| FINGER_NAMES[index]).collect()
     }
@@ -77,7 +85,7 @@ impl Field {
 
 impl Stage for Field {
     fn make(sample: &Sample) -> Result<Self> {
-        Ok(Self::of(&sample.get::<Thermal>()?.image))
+        Ok(Self::of(&super::thermal_of(sample)?.image))
     }
 }
 

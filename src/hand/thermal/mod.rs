@@ -3,16 +3,17 @@
 mod agreement;
 mod alone;
 mod field;
+mod findings;
 mod outline;
 mod picture;
 mod register;
 mod simplex;
 mod view;
 
-use std::sync::Arc;
-
 pub use agreement::Agreement;
+pub use alone::by_otsu;
 use field::Field;
+pub use findings::Findings;
 use outline::Outline;
 use serde::Serialize;
 pub use view::ThermalView;
@@ -20,29 +21,13 @@ pub use view::ThermalView;
 use super::{Anatomy, Silhouette};
 use crate::frame::Mask;
 use crate::frame::thermal::{Alignment, Pairing, Thermal, Thermogram};
-use crate::{Error, Input, Result, Sample, Stage};
+use crate::{Error, Result, Sample, Stage};
 
 const FINGER_NAMES: [&str; 5] = ["thumb", "index", "middle", "ring", "little"];
 
-impl Stage for Thermal {
-    fn make(sample: &Sample) -> Result<Self> {
-        let thermal = match (sample.frame().thermal(), sample.input()) {
-            (Some(thermal), Input::Thermal) => Self { pairing: Pairing::Alone, ..thermal.clone() },
-            (Some(thermal), _) => thermal.clone(),
-            (None, Input::Thermal) => {
-                Self { image: Arc::new(Thermogram::of_picture(sample.frame())?), pairing: Pairing::Alone }
-            }
-            (None, _) => return Err(Thermogram::missing_from(sample.frame())),
-        };
-        sample.show("thermal", || thermal.image.to_colours());
-        sample.show("thermal-threshold", || picture::kept(&thermal.image, &alone::by_otsu(&thermal.image)));
-        Ok(thermal)
-    }
-}
-
-/// Whether a sample is a thermal image with no photo.
-pub fn is_alone(sample: &Sample) -> bool {
-    sample.input() == Input::Thermal || sample.frame().thermal().is_some_and(|it| it.pairing == Pairing::Alone)
+/// A sample's thermal side, or why it has none.
+fn thermal_of<'a>(sample: &Sample<'a>) -> Result<&'a Thermal> {
+    sample.frame().thermal().ok_or_else(|| Thermogram::missing_from(sample.frame()))
 }
 
 /// How a photo's mask was carried into its thermal image.
@@ -60,7 +45,9 @@ pub struct Registration {
 pub struct ThermalHand {
     /// Of the thermal image's size.
     pub mask: Mask,
-    /// None for a thermal image alone.
+    /// Whether the mask is known to be a hand's, and not only what stands out most.
+    pub found: bool,
+    /// None if there is no photo, or no hand in it.
     pub registration: Option<Registration>,
     /// The fingers that cannot be told from the background by their temperature.
     pub faint_fingers: Vec<&'static str>,
@@ -76,10 +63,11 @@ impl ThermalHand {
         }
         let lost = match &self.faint_fingers[..] {
             [] if self.whole.is_some() => return Ok(()),
+            [] if !self.found => "there is no hand, or its fingers are lost, as cold as the background".to_owned(),
             [] => "fingers are lost, as cold as the background or too close together".to_owned(),
             fingers => format!("fingers are lost, as cold as the background ({})", fingers.join(", ")),
         };
-        Err(Error::Unusable(format!("{lost}: add the photo taken with this thermal image, or warm and spread them")))
+        Err(Error::Unusable(format!("{lost}: give a photo that shows the hand too, or warm and spread them")))
     }
 
     fn carried(sample: &Sample, thermal: &Thermal, field: &Field) -> Result<Self> {
@@ -98,16 +86,19 @@ impl ThermalHand {
         let faint = sample.get::<Anatomy>().map(|anatomy| field.faint_fingers(&anatomy, to_field));
         sample.show("visible-outline", || picture::outlined(sample.frame().pixels().clone(), &silhouette.mask));
         let registration = Some(Registration { alignment, calibrated, agreement });
-        Ok(Self { mask, registration, faint_fingers: faint.unwrap_or_default(), whole: None })
+        Ok(Self { mask, found: true, registration, faint_fingers: faint.unwrap_or_default(), whole: None })
     }
 }
 
 impl Stage for ThermalHand {
     fn make(sample: &Sample) -> Result<Self> {
-        let (thermal, field) = (sample.get::<Thermal>()?, sample.get::<Field>()?);
-        let hand = match thermal.pairing {
-            Pairing::Alone => alone::find(&field, sample.networks().ok())?,
-            _ => Self::carried(sample, &thermal, &field)?,
+        let (thermal, field) = (thermal_of(sample)?, sample.get::<Field>()?);
+        sample.show("thermal", || thermal.image.to_colours());
+        sample.show("thermal-threshold", || picture::kept(&thermal.image, &by_otsu(&thermal.image)));
+        // In the dark the photo shows nothing, and a warm hand needs no help.
+        let hand = match thermal.pairing == Pairing::Alone || sample.get::<Silhouette>().is_err() {
+            true => alone::find(&field, sample.networks().ok())?,
+            false => Self::carried(sample, thermal, &field)?,
         };
         sample.show("thermal-mask", || hand.mask.image().clone());
         sample.show("thermal-hand", || picture::kept(&thermal.image, &hand.mask));

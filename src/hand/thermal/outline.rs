@@ -18,9 +18,12 @@ const SURROUND: f32 = 7.0;
 pub struct Outline {
     /// Points of the edge, in order, each with the unit direction out of the hand. The photo's own edge is left out.
     pub edge: Vec<(Vec2, Vec2)>,
-    /// An even grid of points on the hand, and the same grid round it. Both stop at the wrist.
+    /// An even grid of points: on the hand, right beside it, and further round it. All stop at the wrist.
     pub inside: Vec<Vec2>,
+    pub beside: Vec<Vec2>,
     pub around: Vec<Vec2>,
+    /// A point of the wrist, and the way to the fingers.
+    wrist: Option<(Vec2, Vec2)>,
     pub centre: Vec2,
     /// The side of a square of the hand's area.
     pub size: f32,
@@ -32,8 +35,7 @@ impl Outline {
         let wrist = sample.get::<Anatomy>().map(|anatomy| (anatomy.wrist, anatomy.up())).or_else(|_| {
             sample.get::<Landmarks>().map(|hand| (hand.points[WRIST], hand.centre() - hand.points[WRIST]))
         });
-        // The arm goes on in the thermal image where a sleeve or the finder ends it in the photo.
-        let on_hand = |at: Vec2| wrist.as_ref().map_or(true, |&(wrist, up)| (at - wrist).dot(up) > 0.0);
+        let wrist = wrist.ok();
         let (size, [low, high]) = ((mask.area() as f32).sqrt(), mask.bounds()?);
         let cell = (size / CELLS).max((high - low).max_element() / (10.0 * CELLS));
         let place = |x: usize, y: usize| low + (Vec2::new(x as f32, y as f32) - SURROUND) * cell;
@@ -42,15 +44,24 @@ impl Outline {
         let within = |reach: std::ops::RangeInclusive<f32>| -> Vec<Vec2> {
             let cells = (0..width * height).map(|index| (index % width, index / width));
             let places = cells.filter(|&at| reach.contains(&distances[at])).map(|(x, y)| place(x, y));
-            places.filter(|&at| on_hand(at) && sample.frame().contains(at)).collect()
+            places.filter(|&at| is_past(wrist, at) && sample.frame().contains(at)).collect()
         };
-        let (inside, around) = (within(0.0..=0.0), within(0.5..=SURROUND));
+        let [inside, beside, around] = [0.0..=0.0, 0.5..=1.5, 1.6..=SURROUND].map(within);
 
         let traced = contour::trace(mask, *inside.get(inside.len() / 2)?);
         let points = contour::resample(&contour::smooth(&traced, (size / 150.0) as usize + 1), POINTS);
         let photo_size = sample.frame().size();
         let edge = points.windows(3).map(|run| (run[1], (run[0] - run[2]).normalize_or_zero().perp()));
         let edge = edge.filter(|&(at, _)| at.min_element() > 1.0 && (photo_size - at).min_element() > 2.0).collect();
-        Some(Self { edge, centre: contour::mean(&inside), inside, around, size, photo_size })
+        Some(Self { edge, centre: contour::mean(&inside), inside, beside, around, wrist, size, photo_size })
     }
+
+    /// The arm goes on in the thermal image where a sleeve or the finder ends it in the photo, so it is not compared.
+    pub fn is_on_hand(&self, at: Vec2) -> bool {
+        is_past(self.wrist, at)
+    }
+}
+
+fn is_past(wrist: Option<(Vec2, Vec2)>, at: Vec2) -> bool {
+    wrist.is_none_or(|(wrist, up)| (at - wrist).dot(up) > 0.0)
 }

@@ -25,6 +25,11 @@ const STARTS: usize = 12;
 /// Scales and angles are multiplied by about a hand's radius, so that a unit of any of them moves it by a pixel.
 const LEVER: f32 = 80.0;
 
+/// A step of more than this share of the image's span counts only as its square root.
+const KNEE: f32 = 0.1;
+/// What a slope along the outline takes off the slope across it.
+const CROSSING: f32 = 0.7;
+
 /// Where the hand's centre lands, the log of the scale, the angle, and how far the thermal edge lies outside the
 /// outline. Without the last, a finder that shaves the hand's shaded sides would be made up for by the scale.
 type Pose = [f32; 5];
@@ -40,13 +45,11 @@ pub fn search(outline: &Outline, field: &Field, pairing: Pairing) -> Alignment {
         let (pose, merit) = climb(1, climb(0, start, 0.5).0, 0.3);
         // The sides of a palm alone fit along an arm too, but leave the warmth outside.
         let agreement = Agreement::of(outline, field, to_field(outline, pose));
-        if crate::knob("V", 0.0) > 0.0 { eprintln!("{pose:.1?} {merit} {agreement:.2?}"); }
         (pose, merit * agreement.overlap.unwrap_or(0.1).powi(2))
     });
     let (best, _) = rated.max_by(|a, b| a.1.total_cmp(&b.1)).expect("the coarse search has places");
     // A simplex can flatten before it arrives, and a fresh one goes on.
     let (pose, _) = climb(2, climb(2, best, 0.1).0, 0.02);
-    if crate::knob("V", 0.0) > 0.0 { eprintln!("= {pose:.1?} {stated:?}"); }
 
     let to_thermal = field.from_thermal.inverse() * to_field(outline, pose);
     let shift = to_thermal.transform_point2((outline.photo_size - 1.0) / 2.0) - (field.thermal_size - 1.0) / 2.0;
@@ -69,7 +72,9 @@ fn starts(edges: &Edges, field: &Field) -> Vec<Pose> {
     let (scales, angles) = edges.stated.map_or(([least, most], &ANGLES[..]), |scale| ([scale; 2], &ANGLES[..1]));
     let mut rated = Vec::new();
     for (scale, angle) in steps(scales[0], scales[1]).flat_map(|scale| angles.iter().map(move |angle| (scale, angle))) {
-        for (x, y) in steps(0.15 * size.y, 0.85 * size.y).flat_map(|y| steps(0.15 * size.x, 0.85 * size.x).map(move |x| (x, y))) {
+        for (x, y) in
+            steps(0.15 * size.y, 0.85 * size.y).flat_map(|y| steps(0.15 * size.x, 0.85 * size.x).map(move |x| (x, y)))
+        {
             let pose = [x, y, scale, LEVER * angle.to_radians(), 0.0];
             rated.push((pose, edges.merit(pose, 5)));
         }
@@ -77,7 +82,9 @@ fn starts(edges: &Edges, field: &Field) -> Vec<Pose> {
     rated.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut starts: Vec<Pose> = Vec::new();
     for (pose, _) in rated {
-        if starts.len() < STARTS && starts.iter().all(|start| (0..4).any(|axis| (start[axis] - pose[axis]).abs() > 1.9 * STRIDE)) {
+        if starts.len() < STARTS
+            && starts.iter().all(|start| (0..4).any(|axis| (start[axis] - pose[axis]).abs() > 1.9 * STRIDE))
+        {
             starts.push(pose);
         }
     }
@@ -95,7 +102,7 @@ struct Edges<'a> {
 impl<'a> Edges<'a> {
     fn of(field: &Field, outline: &'a Outline, blur: f32, stated: Option<f32>) -> Self {
         // Steep slopes are flattened, so that a faint finger counts beside a hot mug.
-        let (usual, [across, down]) = (crate::knob("KNEE", 0.1) / blur, slopes(&field.plane.blur(blur)));
+        let (usual, [across, down]) = (KNEE / blur, slopes(&field.plane.blur(blur)));
         let gain = across.zip(&down, |x, y| 1.0 / (usual + (x * x + y * y).sqrt()).sqrt());
         Self { slopes: [across, down].map(|slope| slope.zip(&gain, |slope, gain| slope * gain)), outline, stated }
     }
@@ -104,7 +111,6 @@ impl<'a> Edges<'a> {
     fn merit(&self, pose: Pose, nth: usize) -> f32 {
         let (to_field, turn) = (to_field(self.outline, pose), Vec2::from_angle(pose[3] / LEVER));
         let corner = Vec2::new(self.slopes[0].width() as f32, self.slopes[0].height() as f32) - 1.0;
-        let along = crate::knob("AL", 0.5);
         let across = |&(at, out): &(Vec2, Vec2)| {
             let out = turn.rotate(out);
             let at = to_field.transform_point2(at) + out * pose[4];
@@ -113,16 +119,19 @@ impl<'a> Edges<'a> {
             }
             let slope = Vec2::new(self.slopes[0].at(at), self.slopes[1].at(at));
             // An edge that the outline crosses, as where a finger turns cold, is not the outline's.
-            (slope.dot(out).abs() - along * slope.perp_dot(out).abs()).max(0.0)
+            (slope.dot(out).abs() - CROSSING * slope.perp_dot(out).abs()).max(0.0)
         };
-        self.outline.edge.iter().step_by(nth).map(across).sum::<f32>() * self.likelihood(pose)
+        // Each point counts for its length in the field, or the outline would gain by shrinking onto what is warm.
+        let length = (pose[2] / LEVER).exp();
+        length * self.outline.edge.iter().step_by(nth).map(across).sum::<f32>() * self.likelihood(pose)
     }
 
     /// Each of these departures costs a hundredth of the merit, which decides only where the edges leave it open.
     fn likelihood(&self, [_, _, scale, angle, margin]: Pose) -> f32 {
+        // In the pose's units. A camera states its scale to about 1%, and its lenses are parallel to 0.3 degrees.
         let departures = match self.stated {
-            Some(stated) => [(scale - stated) / crate::knob("PS", 0.6), angle / crate::knob("PA", 0.4), margin / crate::knob("PM", 1.5)],
-            None => [0.0, angle / crate::knob("PB", 8.0), margin / crate::knob("PN", 0.7)],
+            Some(stated) => [(scale - stated) / 0.6, angle / 0.4, margin / 1.5],
+            None => [0.0, angle / 8.0, margin / 0.7],
         };
         (-0.01 * departures.iter().map(|departure| departure * departure).sum::<f32>()).exp()
     }

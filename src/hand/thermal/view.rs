@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::ThermalHand;
 use super::field::Field;
-use crate::frame::thermal::{Thermal, quantile};
+use crate::frame::thermal::quantile;
 use crate::frame::{Frame, Mask, Plane};
 use crate::hand::{Anatomy, Silhouette};
 use crate::{Input, Result, Sample, Stage};
@@ -34,7 +34,7 @@ impl Stage for ThermalView {
                 let to_thermal = registration.expect("a usable hand is whole or carried").alignment.to_thermal();
                 let (mask, anatomy) = (sample.get::<Silhouette>()?.mask.clone(), sample.get::<Anatomy>()?);
                 let carry = |at: Vec2| to_thermal.transform_point2(at);
-                let warmth = sample.get::<Thermal>()?.image.values().warp(mask.width(), mask.height(), carry);
+                let warmth = super::thermal_of(sample)?.image.values().warp(mask.width(), mask.height(), carry);
                 (warmth, mask, Anatomy::clone(&anatomy))
             }
         };
