@@ -1,10 +1,19 @@
 //! The engine and the command line, used from outside. One binary links faster than many.
 
 mod capture;
+mod command_line;
 mod decode;
+mod gallery;
+mod palm;
 mod thermal;
 mod thermal_commands;
 mod thermal_files;
+
+use std::sync::LazyLock;
+
+use palmaris::hand::Networks;
+
+static NETWORKS: LazyLock<Networks> = LazyLock::new(|| Networks::install(None).unwrap());
 
 /// Settings for a property test that is quick and the same on every run.
 fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -1,0 +1,209 @@
+//! The command line, as a user runs it.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use palmaris::synth;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Holds `a1.png` and `a2.png` of one person, `b1.png` of another, `room.png` and `notes.png`, which is text.
+static PHOTOS: LazyLock<PathBuf> = LazyLock::new(|| {
+    // Fills the cache of networks once, before several commands would.
+    LazyLock::force(&crate::NETWORKS);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("photos");
+    fs::create_dir_all(&folder).unwrap();
+    for (name, person, shot) in [("a1", 1, 1), ("a2", 1, 2), ("b1", 2, 1)] {
+        synth::photo(person, shot).frame.pixels().save(folder.join(format!("{name}.png"))).unwrap();
+    }
+    image::RgbImage::from_pixel(64, 48, image::Rgb([200, 180, 160])).save(folder.join("room.png")).unwrap();
+    fs::write(folder.join("notes.png"), "not a picture").unwrap();
+    folder
+});
+
+/// A user with a gallery of their own, in the folder of photos.
+struct User(TempDir);
+
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl User {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.0.path().join(name).display().to_string()
+    }
+
+    fn run_with(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Ran {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_palmaris"));
+        command
+            .current_dir(&*PHOTOS)
+            .env("PALMARIS_GALLERY", self.path("gallery"))
+            .env("PALMARIS_PASSPHRASE", "two words");
+        let output = command.envs(variables.iter().copied()).args(arguments).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { code: output.status.code().unwrap(), out, err }
+    }
+
+    fn run(&self, arguments: &[&str]) -> Ran {
+        self.run_with(&[], arguments)
+    }
+
+    fn json(&self, arguments: &[&str]) -> Value {
+        let ran = self.run(&[arguments, &["--json"]].concat());
+        serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{}", ran.err))
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.json(&["list"]).as_array().unwrap().iter().map(|hand| hand["name"].as_str().unwrap().into()).collect()
+    }
+
+    fn refused(&self, arguments: &[&str], cause: &str) {
+        let ran = self.run(arguments);
+        assert!(ran.code == 2 && ran.err.contains(cause), "{}: {}", ran.code, ran.err);
+    }
+}
+
+#[test]
+fn compare_exits_with_its_verdict_and_names_each_failure() {
+    let user = User::new();
+    assert_eq!(user.run(&["compare", "a1.png", "a2.png"]).code, 0);
+    assert_eq!(user.run(&["compare", "a1.png", "b1.png"]).code, 1);
+    assert_eq!(user.json(&["compare", "a1.png", "a2.png", "--fmr", "0.000001"])["threshold"], 60.0);
+    user.refused(&["compare", "a1.png", "room.png"], "room.png: no hand");
+    user.refused(&["compare", "notes.png", "a1.png"], "notes.png: not an image");
+    user.refused(&["compare", "a1.png", "missing.png"], "missing.png: cannot read");
+    user.refused(&["compare", "a1.png", "a2.png", "--fmr", "5"], "between 0 and 1");
+}
+
+#[test]
+fn a_table_of_pairs_keeps_its_order_and_goes_on_past_failures() {
+    let table = PHOTOS.join("pairs.csv");
+    fs::write(&table, "My pairs\nnote;Probe;Reference\nx;a2.png;a1.png\n\nx;b1.png;a1.png\nx;=1+1;a1.png\n").unwrap();
+    let ran = User::new().run(&["compare", "--pairs", table.to_str().unwrap()]);
+    let rows: Vec<Vec<&str>> = ran.out.lines().map(|line| line.splitn(5, ',').collect()).collect();
+    assert_eq!((ran.code, &rows[0][..]), (0, &["reference", "probe", "score", "decision", "reason"][..]));
+    let verdicts: Vec<_> = rows[1..].iter().map(|row| (row[1], row[2].is_empty(), row[3], row[4].is_empty())).collect();
+    let expected =
+        [("a2.png", false, "match", true), ("b1.png", false, "no-match", true), ("'=1+1", true, "not-acquired", false)];
+    assert_eq!(verdicts, expected);
+}
+
+#[test]
+fn inspect_reports_every_image_and_draws_its_stages() {
+    let user = User::new();
+    let ran = user.run(&["inspect", "--json", "--out", &user.path("out"), "a1.png", "room.png", "./a1.png"]);
+    let lines: Vec<Value> = ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!([&lines[0]["side"], &lines[0]["view"]], ["right", "palm"]);
+    assert_eq!((lines[0]["landmarks"].as_array().unwrap().len(), &lines[0]["usable"]), (21, &Value::Bool(true)));
+    assert!(lines[1]["found"] == false && lines[1]["reason"].as_str().unwrap().contains("no hand"));
+    for folder in ["a1", "a1-2"] {
+        assert_eq!(image::image_dimensions(user.path(&format!("out/{folder}/mask.png"))).unwrap(), (640, 480));
+    }
+}
+
+#[test]
+fn a_hand_is_enrolled_verified_identified_and_deleted() {
+    let (user, name) = (User::new(), "<b>../x");
+    let id = user.json(&["enrol", name, "a1.png"])["id"].clone();
+    let stored = fs::read(user.path("gallery")).unwrap();
+    user.refused(&["enrol", name, "b1.png"], "already has");
+    user.refused(&["enrol", "two", "a1.png", "b1.png"], "same palm");
+    user.refused(&["verify", "nobody", "a2.png"], "nobody is enrolled");
+    assert_eq!(user.run(&["verify", name, "b1.png", "--add-room"]).code, 1);
+    assert_eq!(fs::read(user.path("gallery")).unwrap(), stored);
+
+    assert_eq!(user.json(&["verify", &name.to_uppercase(), "a2.png", "--add-room"])["id"], id);
+    assert_eq!(user.json(&["list"])[0]["references"], 2);
+    assert_eq!(user.json(&["identify", "a2.png"])["name"], name);
+    assert!(user.run(&["identify", "b1.png"]).out.starts_with("Not recognised"));
+    assert_eq!(user.json(&["enrol", "again", "a2.png"])["alsoEnrolledAs"], name);
+    assert_eq!(user.json(&["delete", name])["deleted"], 1);
+    assert_eq!(user.names(), ["again"]);
+}
+
+#[test]
+fn writers_at_once_lose_nothing_and_the_file_is_private() {
+    let user = User::new();
+    std::thread::scope(|scope| {
+        for name in ["w", "x", "y", "z"] {
+            let user = &user;
+            scope.spawn(move || assert_eq!(user.run(&["enrol", name, "a1.png"]).code, 0));
+        }
+    });
+    assert_eq!(user.names(), ["w", "x", "y", "z"]);
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(user.path("gallery")).unwrap()) & 0o077, 0);
+}
+
+#[test]
+fn a_damaged_record_is_reported_and_kept_while_the_others_work() {
+    let user = User::new();
+    user.run(&["enrol", "first", "a1.png"]);
+    let mut bytes = fs::read(user.path("gallery")).unwrap();
+    bytes[5000] ^= 1;
+    fs::write(user.path("gallery"), &bytes).unwrap();
+    assert!(user.run(&["enrol", "second", "b1.png"]).err.contains("record 1"));
+    assert_eq!(user.names(), ["second"]);
+    assert!(fs::read(user.path("gallery")).unwrap().ends_with(&bytes[6..]));
+
+    fs::write(user.path("gallery"), "my notes").unwrap();
+    user.refused(&["enrol", "third", "a1.png"], "not a Palmaris gallery");
+    assert_eq!(fs::read(user.path("gallery")).unwrap(), b"my notes");
+}
+
+#[test]
+fn an_export_opens_elsewhere_with_its_passphrase_alone() {
+    let (first, second) = (User::new(), User::new());
+    let export = first.path("hands.age");
+    first.run(&["enrol", "one", "a1.png"]);
+    assert_eq!(first.json(&["export", &export])["exported"], 1);
+    assert!(String::from_utf8_lossy(&fs::read(&export).unwrap()).lines().nth(1).unwrap().ends_with(" 18"));
+    first.refused(&["export", &export], "exists");
+
+    second.run(&["enrol", "ONE", "b1.png"]);
+    assert!(
+        second.run_with(&[("PALMARIS_PASSPHRASE", "other")], &["import", &export]).err.contains("passphrase is wrong")
+    );
+    second.refused(&["import", &export], "--on-clash");
+    assert_eq!(second.json(&["import", &export, "--on-clash", "rename"])["added"], 1);
+    assert_eq!(second.json(&["identify", "a2.png"])["name"], "one (2)");
+}
+
+#[test]
+fn networks_come_from_a_folder_when_one_is_given() {
+    let user = User::new();
+    let folder = user.path("networks");
+    user.refused(&["--models", &folder, "compare", "a1.png", "a2.png"], "palmaris models --out");
+    assert_eq!(user.run(&["models", "--out", &folder]).code, 0);
+    assert_eq!(user.run(&["--models", &folder, "compare", "a1.png", "a2.png"]).code, 0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn networks_are_asked_of_the_users_registry_and_a_broken_download_is_not_kept() {
+    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let registry = format!("http://{}/mirror/", server.local_addr().unwrap());
+    let request = std::thread::spawn(move || {
+        let (mut stream, _) = server.accept().unwrap();
+        let lines: Vec<_> =
+            BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+        stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\njunk").unwrap();
+        lines
+    });
+    let user = User::new();
+    let cache = user.path("cache");
+    let variables = [("npm_config_registry", registry.as_str()), ("XDG_CACHE_HOME", &cache), ("NO_PROXY", "127.0.0.1")];
+    let ran = user.run_with(&variables, &["inspect", "a1.png"]);
+    assert!(ran.code == 2 && ran.err.contains("cannot download"), "{}", ran.err);
+    assert!(request.join().unwrap()[0].starts_with("GET /mirror/@mediapipe/hands/-/hands-0.4.1675469240.tgz"));
+    assert!(!Path::new(&cache).exists());
+}
