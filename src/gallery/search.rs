@@ -1,16 +1,21 @@
 //! Finding one hand among many: sketches put the gallery in order, and only the likeliest hands are compared in full.
 
 use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::Vec2;
 
 use super::{Decision, Enrolment, Id, Probe};
-use crate::methods::palm::{Encoder, Sieve, Sketch};
+use crate::methods::palm::{Code, Encoder, Sieve, Sketch};
 use crate::score::Score;
 use crate::{Error, Result};
 
 /// How many hands are asked for at a time.
 const BATCH: usize = 4;
-/// How many hands are compared in full before a search gives up.
-const DEPTH: usize = 48;
+/// How many of the likeliest hands are compared in full: first with the probe as it lies, which finds over 99% of
+/// owners, and then, if none matched, with the probe also scaled and turned.
+const FIRST_DEPTH: usize = 8;
+const SECOND_DEPTH: usize = 56;
 
 /// What a search knows of a hand without loading it.
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
@@ -36,7 +41,7 @@ impl Enrolment {
 pub struct Index {
     encoders: Vec<Encoder>,
     /// Each hand's sketch, and which of the encoders made it.
-    hands: HashMap<Id, (usize, Box<Sketch>)>,
+    hands: HashMap<Id, (usize, Arc<Sketch>)>,
 }
 
 impl Index {
@@ -48,7 +53,7 @@ impl Index {
             self.encoders.push(encoder);
             self.encoders.len() - 1
         });
-        self.hands.insert(id, (known, Box::new(sketch)));
+        self.hands.insert(id, (known, Arc::new(sketch)));
         Ok(())
     }
 
@@ -58,30 +63,65 @@ impl Index {
 
     /// Starts a search. `threshold` is for one hand; it is raised to keep its promise among all of them.
     pub fn search(&self, probe: &Probe, threshold: Score) -> Search {
-        let sieves: Vec<_> =
-            self.encoders.iter().map(|encoder| Sieve::new(&probe.codes(encoder)[probe.best()])).collect();
-        let mut ranked: Vec<_> =
-            self.hands.iter().map(|(&id, (encoder, sketch))| (sieves[*encoder].likeness(sketch), id)).collect();
-        ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let queue = ranked[ranked.len().saturating_sub(DEPTH)..].iter().map(|&(_, id)| id).collect();
-        Search { queue, decision: Decision::undecided(threshold.among(self.hands.len())) }
+        let candidate = |(&id, (encoder, sketch)): (&Id, &(usize, Arc<Sketch>))| Candidate {
+            id,
+            encoder: *encoder,
+            sketch: sketch.clone(),
+            likeness: 0.0,
+        };
+        let mut search = Search {
+            codes: self.encoders.iter().map(|encoder| probe.codes(encoder)[probe.best()].clone()).collect(),
+            queue: self.hands.iter().map(candidate).collect(),
+            asked: 0,
+            decision: Decision::undecided(threshold.among(self.hands.len())),
+        };
+        search.rank(|_| vec![Vec2::X]);
+        search
     }
+}
+
+#[derive(Debug)]
+struct Candidate {
+    id: Id,
+    encoder: usize,
+    sketch: Arc<Sketch>,
+    likeness: f32,
 }
 
 /// A search under way: ask what is [`wanted`](Self::wanted), load it and [`offer`](Self::offer) it, until nothing is.
 #[derive(Debug)]
 pub struct Search {
-    /// The likeliest last.
-    queue: Vec<Id>,
+    /// The probe's best view, by each of the index's encoders.
+    codes: Vec<Code>,
+    /// The hands not yet asked for, the likeliest last.
+    queue: Vec<Candidate>,
+    asked: usize,
     decision: Decision,
 }
 
 impl Search {
     pub fn wanted(&mut self) -> Vec<Id> {
-        if self.decision.matched.is_some() {
+        if self.decision.matched.is_some() || self.asked >= SECOND_DEPTH {
             return Vec::new();
         }
-        self.queue.split_off(self.queue.len().saturating_sub(BATCH))
+        // The order of a few hands is not worth a second pass, since all of them will be compared.
+        if self.asked == FIRST_DEPTH && self.queue.len() > SECOND_DEPTH - FIRST_DEPTH {
+            self.rank(Sieve::other_turns);
+        }
+        self.asked += BATCH;
+        self.queue.drain(self.queue.len().saturating_sub(BATCH)..).map(|candidate| candidate.id).collect()
+    }
+
+    /// Raises each hand's likeness to its best at these turns of the probe.
+    fn rank(&mut self, turns: impl Fn(&Code) -> Vec<Vec2>) {
+        for (encoder, code) in self.codes.iter().enumerate() {
+            for sieve in turns(code).into_iter().map(|turn| Sieve::new(code, turn)) {
+                for hand in self.queue.iter_mut().filter(|hand| hand.encoder == encoder) {
+                    hand.likeness = hand.likeness.max(sieve.likeness(&hand.sketch));
+                }
+            }
+        }
+        self.queue.sort_unstable_by(|a, b| a.likeness.total_cmp(&b.likeness).then(a.id.cmp(&b.id)));
     }
 
     pub fn offer(&mut self, probe: &Probe, enrolment: &Enrolment) {

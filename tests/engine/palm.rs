@@ -102,7 +102,7 @@ fn a_glove_the_back_a_fist_and_an_empty_room_each_get_their_own_reason() {
     assert_eq!(reason(Shot { glove: true, ..Shot::new(1) }), Flaw::Blurred.advice());
     assert_eq!(reason(Shot { pose: Pose::BACK, ..Shot::new(1) }), Flaw::Back.advice());
     assert_eq!(reason(Shot { pose: Pose::FIST, ..Shot::new(1) }), Flaw::Closed.advice());
-    assert_eq!(reason(Shot::new(1).empty()), Error::NoHand.to_string());
+    assert_eq!(code(&Shot::new(1).empty(), Input::Hand), Err(Error::NoHand));
 }
 
 #[test]

@@ -1,19 +1,17 @@
 //! Laying one code over another: a search over turns and scales, and then blocks that move.
 
-use std::f32::consts::PI;
-
 use glam::{IVec2, Vec2};
 
 use super::code::{CELLS, Code, LAYERS, Layer};
 use super::surface::{Placed, Surface, Target};
 use super::tree::{self, Fit};
-use super::warp::{BLOCK, BLOCKS, Warp};
+use super::warp::{BLOCK, BLOCKS, Warp, direction_steps};
 
 const MIDDLE: usize = 1;
 const COARSE: usize = 2;
 /// The blocks' own freedom bridges the gaps between the starts, which are this far apart.
-const TURN_STEP: f32 = 0.24;
-const SCALE_STEP: f32 = 1.17;
+pub const TURN_STEP: f32 = 0.24;
+pub const SCALE_STEP: f32 = 1.17;
 /// What each step from the expected turn and scale costs a start, in standard deviations.
 const START_COST: f32 = 0.2;
 /// A palm bends only gently, and a stiffer warp leaves an impostor less to gain.
@@ -68,8 +66,7 @@ fn moved(warp: &Warp, fit: &Fit) -> Warp {
 
 /// Fits a layer's blocks around where `warp` puts them, looking at every `STEP`th cell and shift.
 fn fit<const STEP: usize>(reference: Layer, probe: &Target<STEP>, warp: &Warp) -> Fit {
-    // A turn moves each line to the bit of another direction.
-    let bits = ((warp.turn().to_angle() / (PI / 8.0)).round() as i32).rem_euclid(8) as u32;
+    let bits = direction_steps(warp.turn());
     let mut surfaces: Vec<Surface> = Vec::with_capacity(BLOCKS * BLOCKS);
     let mut block = [Placed { signs: 0, at: IVec2::ZERO }; BLOCK * BLOCK];
     for top in (0..CELLS).step_by(BLOCK * STEP) {

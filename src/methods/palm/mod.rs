@@ -17,13 +17,13 @@ pub use warp::{BLOCKS, Warp};
 
 use crate::score::{Calibration, Score};
 
-/// For two palms of the same side, placed by their landmarks.
-const SAME_SIDE: Calibration = Calibration { at_20: 10.2, at_40: 11.8 };
+/// For two palms of the same side, placed by their landmarks. `docs/accuracy.md` says how these three were fitted.
+const SAME_SIDE: Calibration = Calibration { at_20: 10.45, at_40: 11.55 };
 /// For palms that came already cut out.
-const CUT_OUT: Calibration = Calibration { at_20: 10.0, at_40: 11.0 };
+const CUT_OUT: Calibration = Calibration { at_20: 9.95, at_40: 10.85 };
 /// For a left palm and a right one, which is either a mirrored picture or another hand. A person's own two palms are
 /// more alike than strangers', so this is fitted on those.
-const OTHER_SIDE: Calibration = Calibration { at_20: 13.0, at_40: 15.0 };
+const OTHER_SIDE: Calibration = Calibration { at_20: 11.5, at_40: 12.8 };
 
 /// How alike two codes of one encoder are, before calibration.
 pub fn similarity(reference: &Code, probe: &Code) -> f32 {

@@ -1,10 +1,13 @@
-//! A rough comparison that is a hundred times quicker than the real one, to put a gallery in order.
+//! A rough comparison that is far quicker than the real one, to put a gallery in order.
 
 use fearless_simd::{Level, dispatch};
+use glam::Vec2;
 
 use super::code::{CELLS, Code, LAYERS};
+use super::elastic::{SCALE_STEP, TURN_STEP};
 use super::surface::{AGREEMENT, Surface};
 use super::tree;
+use super::warp::{CENTRE, direction_steps};
 
 /// A sketch keeps every second cell of the coarse layer, in four by four blocks.
 const BLOCKS: usize = 16;
@@ -25,8 +28,7 @@ fn place(index: usize) -> (usize, usize, bool) {
     (2 * column + row % 2, 2 * row, (column + row / 2) % 2 == 1)
 }
 
-fn four_signs(code: &Code, x: usize, y: usize, odd: bool) -> u8 {
-    let signs = (x < CELLS && y < CELLS).then(|| code.layer(LAYERS - 1).cell(x, y)).flatten();
+fn four_signs(signs: Option<u8>, odd: bool) -> u8 {
     signs.map_or(BLANK, |signs| (0..4).map(|bit| (signs >> (2 * bit + u8::from(odd)) & 1) << bit).sum())
 }
 
@@ -34,7 +36,7 @@ impl Sketch {
     pub fn of(code: &Code) -> Self {
         Self(std::array::from_fn(|index| {
             let (x, y, odd) = place(index);
-            four_signs(code, x, y, odd)
+            four_signs(code.layer(LAYERS - 1).cell(x, y), odd)
         }))
     }
 
@@ -51,9 +53,16 @@ impl Sketch {
 pub struct Sieve(Vec<[[i8; SHIFTS * SHIFTS]; BLANK as usize + 1]>);
 
 impl Sieve {
-    pub fn new(probe: &Code) -> Self {
-        let halves = [false, true]
-            .map(|odd| (0..CELLS * CELLS).map(|i| four_signs(probe, i % CELLS, i / CELLS, odd)).collect::<Vec<_>>());
+    /// `turn` is the probe's angle and scale against the references', as a complex number.
+    pub fn new(probe: &Code, turn: Vec2) -> Self {
+        let (layer, steps) = (probe.layer(LAYERS - 1), direction_steps(turn));
+        let upright = |cell: usize| {
+            let at = CENTRE + turn.rotate(Vec2::new((cell % CELLS) as f32, (cell / CELLS) as f32) - CENTRE) + 0.5;
+            let inside = at.min_element() >= 0.0 && at.max_element() < CELLS as f32;
+            Some(inside.then(|| layer.cell(at.x as usize, at.y as usize))??.rotate_right(steps))
+        };
+        let halves =
+            [false, true].map(|odd| (0..CELLS * CELLS).map(|cell| four_signs(upright(cell), odd)).collect::<Vec<_>>());
         let tables = (0..BLOCKS * BLOCK).map(place).map(|(x, y, odd)| {
             let mut table = [[0; SHIFTS * SHIFTS]; _];
             for shift in 0..SHIFTS * SHIFTS {
@@ -69,6 +78,14 @@ impl Sieve {
         Self(tables.collect())
     }
 
+    /// The turns to try when none at all finds no match. Landmarks seldom get more than the scale wrong.
+    pub fn other_turns(probe: &Code) -> Vec<Vec2> {
+        let reach = if probe.side.is_some() { 0 } else { 2 };
+        let steps =
+            (-reach..=reach).flat_map(|turn| (-1..=1).map(move |scale| (turn, scale))).filter(|&steps| steps != (0, 0));
+        steps.map(|(turn, scale)| Vec2::from_angle(turn as f32 * TURN_STEP) * SCALE_STEP.powi(scale)).collect()
+    }
+
     /// The higher, the likelier that the sketch is of the probe's palm.
     pub fn likeness(&self, sketch: &Sketch) -> f32 {
         dispatch!(Level::new(), _ => tree::merge(&self.surfaces(sketch)).0)
@@ -77,15 +94,18 @@ impl Sieve {
     #[inline(always)]
     fn surfaces(&self, sketch: &Sketch) -> [Surface<SHIFTS>; BLOCKS] {
         let mut surfaces = [[[0; SHIFTS]; SHIFTS]; BLOCKS];
-        for ((surface, tables), cells) in surfaces.iter_mut().zip(self.0.chunks(BLOCK)).zip(sketch.0.chunks(BLOCK)) {
+        let (tables, cells) = (self.0.as_chunks::<BLOCK>().0, sketch.0.as_chunks::<BLOCK>().0);
+        for (block, surface) in surfaces.iter_mut().enumerate() {
             let mut sums = [0i8; SHIFTS * SHIFTS];
-            for (table, &signs) in tables.iter().zip(cells) {
-                for (sum, agreement) in sums.iter_mut().zip(&table[usize::from(signs)]) {
-                    *sum = sum.saturating_add(*agreement);
+            for cell in 0..BLOCK {
+                let agreements = &tables[block][cell][usize::from(cells[block][cell].min(BLANK))];
+                for shift in 0..SHIFTS * SHIFTS {
+                    sums[shift] = sums[shift].saturating_add(agreements[shift]);
                 }
             }
-            for (wide, sum) in surface.as_flattened_mut().iter_mut().zip(sums) {
-                *wide = i16::from(sum) * 8;
+            // Scaled up, so that the costs of straying keep their fractions.
+            for (shift, wide) in surface.as_flattened_mut().iter_mut().enumerate() {
+                *wide = i16::from(sums[shift]) << 3;
             }
         }
         surfaces
@@ -101,7 +121,7 @@ mod tests {
         let code = Code { skin: vec![255; CELLS * CELLS / 8], ..Code::random(0) };
         let mut shifted = code.clone();
         shifted.signs.rotate_right(3 * CELLS + 5);
-        let sieve = Sieve::new(&shifted);
+        let sieve = Sieve::new(&shifted, Vec2::X);
         let own = Sketch::from_bytes(Sketch::of(&code).as_bytes()).unwrap();
         assert!((1..50).all(|other| sieve.likeness(&Sketch::of(&Code::random(other))) < sieve.likeness(&own) / 2.0));
     }

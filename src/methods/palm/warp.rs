@@ -10,7 +10,7 @@ use super::code::CELLS;
 pub const BLOCKS: usize = 8;
 /// Cells along a block's side.
 pub const BLOCK: usize = CELLS / BLOCKS;
-const CENTRE: Vec2 = Vec2::splat((CELLS - 1) as f32 / 2.0);
+pub const CENTRE: Vec2 = Vec2::splat((CELLS - 1) as f32 / 2.0);
 
 /// Where the centre of each of the reference's blocks lies in the probe, in cells, row by row.
 #[derive(Debug, Clone)]
@@ -31,6 +31,11 @@ static POLYNOMIALS: LazyLock<[[f32; BLOCKS]; BLOCKS]> = LazyLock::new(|| {
     }
     basis
 });
+
+/// By how many of a cell's eight directions a turn, as a complex number, moves each line.
+pub fn direction_steps(turn: Vec2) -> u32 {
+    ((turn.to_angle() / (std::f32::consts::PI / 8.0)).round() as i32).rem_euclid(8) as u32
+}
 
 impl Warp {
     /// The centre of a block of the reference.
