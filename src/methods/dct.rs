@@ -163,8 +163,9 @@ pub fn transform(plane: &Plane) -> Plane {
 
 /// A plane's values from its top left corner along its diagonals, back and forth.
 fn zigzag(plane: &Plane) -> impl Iterator<Item = f32> {
-    let diagonal =
-        |sum: usize| (0..=sum).map(move |step| if sum % 2 == 0 { (step, sum - step) } else { (sum - step, step) });
+    let diagonal = |sum: usize| {
+        (0..=sum).map(move |step| if sum.is_multiple_of(2) { (step, sum - step) } else { (sum - step, step) })
+    };
     let places = (0..plane.width() + plane.height()).flat_map(diagonal);
     places.filter(|&(x, y)| x < plane.width() && y < plane.height()).map(|place| plane[place])
 }
