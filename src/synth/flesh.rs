@@ -14,6 +14,8 @@ pub struct Flesh {
     core: [Vec2; 7],
     /// The muscles beside the thumb and under the little finger, and the web of the thumb.
     mounds: [[Ball; 2]; 3],
+    /// The knuckles and their tendons, on the back.
+    ridges: [[Ball; 2]; 4],
     girth: f32,
 }
 
@@ -38,12 +40,16 @@ impl Flesh {
             [ball(-18.0, 22.0, 4.5, 15.0), ball(-29.5, 58.0, 2.5, 11.5)],
             web,
         ];
+        let ridges = [1, 2, 3, 4].map(|finger| {
+            let knuckle = fingers[finger].joints[0];
+            [(knuckle - Vec3::Z * 5.0 * girth, 7.6 * girth), ball(0.45 * knuckle.x, 24.0, -11.0, 3.5)]
+        });
         if let Some(finger) = missing_finger.and_then(|finger| fingers.get_mut(finger)) {
             let end = finger.joints[0].lerp(finger.joints[1], 0.5);
             finger.joints[1..].copy_from_slice(&[0.0, 0.1, 0.2].map(|step| end + Vec3::Y * step));
             finger.radii = [finger.radii[0], finger.radii[1], finger.radii[1], finger.radii[1]];
         }
-        Self { fingers, core, mounds, girth }
+        Self { fingers, core, mounds, ridges, girth }
     }
 
     /// The distances along a line through the hand from back to front, which share the work that depends on `at` alone.
@@ -65,6 +71,9 @@ impl Flesh {
                 for [from, to] in self.mounds {
                     body = merge(body, cone(point, from, to), 7.0);
                 }
+            }
+            if body < 10.0 && z < 0.0 {
+                body = self.ridges.iter().fold(body, |body, &[from, to]| merge(body, cone(point, from, to), 3.0));
             }
             body = merge(body, Vec2::new(beside_arm, z + 1.0).length() - arm_radius, 8.0);
             // Each finger blends into the palm but not into its neighbours.

@@ -9,7 +9,7 @@ use crate::frame::Plane;
 
 /// The share of red, green and blue that each marking takes away at full strength.
 const CREASE: Vec3 = Vec3::new(0.27, 0.38, 0.39);
-const VEIN: Vec3 = Vec3::new(0.15, 0.1, 0.055);
+const VEIN: Vec3 = Vec3::new(0.13, 0.095, 0.06);
 const BLOOD: Vec3 = Vec3::new(0.015, 0.085, 0.07);
 const GOLD: Vec3 = Vec3::new(226.0, 186.0, 96.0);
 

@@ -6,8 +6,11 @@ use super::dice::{Dice, Topic};
 use super::{Person, Pose, ramp};
 use crate::hand::Side;
 
-/// An average hand, thumb first: the first joint, the angle from the y axis, the bones' lengths, the joints' radii.
-const AVERAGE: [([f32; 3], f32, [f32; 3], [f32; 4]); 5] = [
+/// A finger's first joint, its angle from the y axis, its bones' lengths and its joints' radii.
+type Measures = ([f32; 3], f32, [f32; 3], [f32; 4]);
+
+/// An average hand, thumb first.
+const AVERAGE: [Measures; 5] = [
     ([19.0, 19.0, 3.0], 0.74, [41.0, 31.0, 21.0], [17.0, 12.2, 10.4, 8.6]),
     ([27.0, 88.0, 0.0], 0.17, [39.0, 23.0, 16.0], [10.8, 9.3, 8.2, 7.2]),
     ([5.0, 92.0, 0.0], 0.0, [43.0, 26.0, 17.0], [10.6, 9.5, 8.4, 7.4]),
@@ -19,10 +22,10 @@ const REST_SPREAD: f32 = 0.8;
 /// How far each finger swings from together to wide, in radians.
 const SWING: [f32; 5] = [0.52, 0.25, 0.0, -0.24, -0.52];
 /// A folded finger's angles at its three joints, in radians.
-const FOLDED: [f32; 3] = [1.3, 1.8, 0.95];
+const FOLDED: [f32; 3] = [1.55, 1.75, 0.95];
 /// The directions of a folded thumb's bones: flat on the palm, and over folded fingers.
 const THUMB_ON_PALM: [[f32; 3]; 3] = [[0.3, 0.8, 0.52], [-0.62, 0.76, 0.12], [-0.95, 0.25, -0.1]];
-const THUMB_ON_FINGERS: [[f32; 3]; 3] = [[0.3, 0.7, 0.64], [-0.42, 0.64, 0.64], [-0.93, 0.3, 0.2]];
+const THUMB_ON_FINGERS: [[f32; 3]; 3] = [[0.3, 0.66, 0.68], [-0.4, 0.62, 0.68], [-0.94, 0.25, 0.2]];
 
 /// One finger at rest.
 #[derive(Clone, Copy)]
@@ -123,10 +126,11 @@ impl Skeleton {
                 let open = [swing(pose.spread), Quat::IDENTITY, Quat::IDENTITY];
                 return std::array::from_fn(|joint| open[joint].slerp(folded[joint], curl));
             }
-            // Fingers close up as they fold.
             let axis = finger.direction(0).cross(Vec3::Z).normalize();
             let [first, second, third] = FOLDED.map(|angle| Quat::from_axis_angle(axis, angle * curl));
-            [swing(pose.spread * (1.0 - curl) - 0.1 * curl) * first, second, third]
+            // Folded fingers lean together, and point at the ball of the thumb.
+            let lean = Quat::from_rotation_y(-0.42 * SWING[index] * curl);
+            [lean * swing(pose.spread * (1.0 - curl) + 0.55 * curl) * first, second, third]
         }))
     }
 

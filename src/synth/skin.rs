@@ -162,6 +162,8 @@ impl Skin {
                 let half = if dice.chance(0.6) { along * dice.between(2.0, 5.0) } else { across(dice, 0.5) };
                 self.palm.dash(middle, half, 0.65, dice.between(0.08, 0.22), dice);
             }
+            // The skin over a joint is a little darker.
+            self.back.stamp(finger.joints[joint].truncate(), 10.0, |offset| 0.2 * ramp(10.0, 0.0, offset.length()));
             for _ in 0..[4, 8, 4][joint] {
                 let middle = finger.joints[joint].truncate() + along * dice.within([5.0, 5.5, 2.5][joint]);
                 let half = across(dice, 0.7);

@@ -41,3 +41,31 @@ fn a_clip_loops_without_a_jump() {
     let [first, middle, last] = [0.0, 0.5, 1.0].map(|t| hand.surface(&shot.after(t * Shot::SWAY_SECONDS)).joints[12]);
     assert!(first.distance(last) < 0.01 && first.distance(middle) > 2.0);
 }
+
+#[cfg(feature = "install")]
+#[test]
+fn the_networks_read_the_side_the_view_and_the_folded_fingers() {
+    use crate::hand::landmarks::FINGERS;
+    use crate::hand::{Networks, View};
+
+    let networks = Networks::install(None).unwrap();
+    for (seed, side) in [(2, Side::Left), (4, Side::Right)] {
+        let hand = Person::new(seed).hand(side);
+        for (shot, (name, pose)) in (10 * seed..).zip(Pose::NAMED) {
+            let truth = hand.render(&Shot { pose, ..Shot::new(shot) });
+            let found = networks.find(&truth.frame).unwrap().expect(name);
+            assert_eq!(
+                (found.side(), found.view()),
+                (side, if pose.turn > 0.5 { View::Back } else { View::Palm }),
+                "{name}"
+            );
+            // A folded finger hides its knuckle, which the network can then only guess.
+            let error = found.points[9].distance(truth.joints[9]) / truth.joints[9].distance(truth.joints[0]);
+            assert!(pose.curl[2] > 0.5 || error < 0.16, "{name}: the middle knuckle is off by {error} palms");
+            for (finger, curl) in FINGERS.iter().zip(pose.curl).skip(1) {
+                let [middle, tip] = [1, 3].map(|joint| found.points[finger[joint]].distance(found.points[0]));
+                assert_eq!(tip < middle, curl > 0.5, "{name}");
+            }
+        }
+    }
+}

@@ -5,6 +5,7 @@ mod command_line;
 mod decode;
 mod gallery;
 mod palm;
+mod synth;
 mod thermal;
 mod thermal_commands;
 mod thermal_files;
