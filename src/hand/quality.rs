@@ -80,19 +80,18 @@ impl Quality {
 
     pub(super) fn of_patch(patch: &Patch) -> Self {
         let (seen, level) = (patch.seen(), patch.brightness());
-        let Texture { contrast, grain, lines, repetition } = Texture::of(patch);
-        // The limits lie well clear of the poorest real palms: see `Texture` for what they measure.
-        let has_lines = contrast > 0.0009 && lines > 0.135 && repetition < 0.5;
+        let Texture { depth, clarity, repetition } = Texture::of(patch);
+        // The limits lie between the poorest real palms and gloves, noise and patterns: see `Texture` for what they measure.
+        let has_lines = depth > 0.005 && clarity > 0.41 && repetition < 0.5;
         let flaw = first([
             (Flaw::CutOff, seen < 0.75 && level < 215.0),
             (Flaw::Dark, level < 30.0),
             (Flaw::Glare, seen < 0.75),
-            (Flaw::Blurred, !has_lines || contrast < 0.0016 || lines < 0.155),
+            (Flaw::Blurred, !has_lines || depth < 0.0058),
         ]);
         // Each share is near 1 when its measure has stopped mattering, and the worst one decides.
         let share = |measure: f32, half: f32| measure * measure / (measure * measure + half * half);
-        let value =
-            seen.sqrt() * share(patch.span, 75.0) * share(contrast, 0.0015) * share(contrast / grain.max(1e-6), 0.3);
+        let value = seen.sqrt() * share(patch.span, 75.0) * share(depth, 0.005) * share(clarity, 0.3);
         let usable = has_lines && seen > 0.25;
         Self { value: if usable { (100.0 * value).round() as u8 } else { 0 }, flaw, usable }
     }

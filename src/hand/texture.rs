@@ -1,44 +1,54 @@
 //! Measures of a patch's texture, which tell lines from noise, blur and patterns.
 
-use glam::Vec2;
-
 use super::Patch;
 use super::patch::SIDE;
-use crate::frame::Plane;
+use crate::frame::{Plane, gaussian};
+
+/// The shading of the palm's mounds is wider than this sigma, in the patch's pixels, and its lines are narrower.
+pub const SHADING: f32 = 3.5;
+
+/// The levels without their shading, which is much the same on every hand and on a glove. One pass would leave the
+/// shading's curvature, so there are two.
+pub fn flatten(levels: &Plane, shading: f32) -> Plane {
+    let detail = |plane: &Plane| plane.zip(&plane.blur(shading), |level, smooth| level - smooth);
+    detail(&detail(levels))
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Texture {
-    /// The median depth of detail at the scale of creases, as a share of the light's level.
-    pub contrast: f32,
-    /// The same for the finest detail, which is mostly the camera's noise.
-    pub grain: f32,
-    /// How far neighbouring pixels agree on a line's direction: under 0.12 for noise, about 0.25 for skin.
-    pub lines: f32,
+    /// How sharply the clearest twentieth of the inner palm dips along a line: 0.006 or more on skin, less on a glove.
+    pub depth: f32,
+    /// That depth against the ordinary roughness around it: under 0.4 for noise, about 0.9 for skin.
+    pub clarity: f32,
     /// How like the texture is to itself some way off: 1 for stripes or a weave, under 0.3 for skin.
     pub repetition: f32,
 }
 
 impl Texture {
     pub fn of(patch: &Patch) -> Self {
-        let [finest, fine, coarse] = [0.7, 1.2, 2.0].map(|sigma| patch.levels.blur(sigma));
-        let creases = fine.zip(&coarse, |a, b| a - b);
-        let depth = |detail: &Plane| {
-            let mut depths: Vec<f32> = on_skin(patch, 2).map(|at| detail[at].abs()).collect();
-            let middle = depths.len() / 2;
-            if depths.is_empty() { 0.0 } else { *depths.select_nth_unstable_by(middle, f32::total_cmp).1 }
-        };
-        Self {
-            contrast: depth(&creases),
-            grain: depth(&patch.levels.zip(&finest, |a, b| a - b)),
-            lines: lines(patch, &fine),
-            repetition: repetition(patch, &creases),
-        }
+        const STEP: usize = 2;
+        let detail = flatten(&patch.levels, SHADING).blur(1.2);
+        let [x, y, darkness] = curvature(&detail);
+        let roughness = x.zip(&y, |x, y| (x * x + y * y).sqrt());
+        // Along a line the direction holds and adds up. In noise it does not.
+        let (weights, window) = (darkness.zip(&roughness, |dark, rough| dark.max(0.0) / (rough + 1e-9)), gaussian(2.5));
+        let along =
+            |part: &Plane| part.zip(&weights, |part, weight| part * weight).correlate_every(STEP, &window, &window);
+        let depths = along(&x).zip(&along(&y), |x, y| (x * x + y * y).sqrt());
+
+        // Near its rim even a glove has folds, between the fingers and at the thumb.
+        let window = gaussian(7.0);
+        let inner = patch.skin.to_plane().correlate_every(STEP, &window, &window);
+        let cells = (0..SIDE / STEP).flat_map(|y| (0..SIDE / STEP).map(move |x| (x, y))).filter(|&at| inner[at] > 0.97);
+        let depth = quantile(cells.clone().map(|at| depths[at]).collect(), 0.95);
+        let roughness = quantile(cells.map(|(x, y)| roughness[(x * STEP, y * STEP)]).collect(), 0.5);
+        Self { depth, clarity: depth / roughness.max(1e-9), repetition: repetition(patch, &detail) }
     }
 }
 
-fn on_skin(patch: &Patch, step: usize) -> impl Iterator<Item = (usize, usize)> {
-    let pixels = (0..SIDE).step_by(step).flat_map(move |y| (0..SIDE).step_by(step).map(move |x| (x, y)));
-    pixels.filter(|&(x, y)| patch.skin.get(x, y))
+fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
+    let rank = (values.len() as f32 * share) as usize;
+    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(rank, f32::total_cmp).1 }
 }
 
 /// How a surface bends: the two parts of its greatest curvature's direction, at twice its angle so that a line's two
@@ -49,26 +59,13 @@ pub(super) fn curvature(smooth: &Plane) -> [Plane; 3] {
     [xx.zip(&yy, |xx, yy| xx - yy), smooth.correlate(&slope, &slope).map(|xy| 2.0 * xy), xx.zip(&yy, |xx, yy| xx + yy)]
 }
 
-fn lines(patch: &Patch, smooth: &Plane) -> f32 {
-    const STEP: usize = 4;
-    let [across, aslant, _] = curvature(smooth);
-    let window = crate::frame::gaussian(3.0);
-    let agreed = |a: &Plane, b: &Plane| {
-        a.zip(b, |a, b| a / (a * a + b * b + 1e-12).sqrt()).correlate_every(STEP, &window, &window)
-    };
-    let (across, aslant) = (agreed(&across, &aslant), agreed(&aslant, &across));
-    let lengths =
-        on_skin(patch, STEP).map(|(x, y)| (x / STEP, y / STEP)).map(|at| Vec2::new(across[at], aslant[at]).length());
-    lengths.sum::<f32>() / on_skin(patch, STEP).count().max(1) as f32
-}
-
-fn repetition(patch: &Patch, creases: &Plane) -> f32 {
+fn repetition(patch: &Patch, detail: &Plane) -> f32 {
     // Nearer than this, any texture resembles itself.
     const LAGS: std::ops::RangeInclusive<i32> = 8..=16;
     let bits = |set: &dyn Fn(usize, usize) -> bool| -> [u128; SIDE] {
         std::array::from_fn(|y| (0..SIDE).fold(0, |row, x| row << 1 | u128::from(set(x, y))))
     };
-    let (signs, skin) = (bits(&|x, y| creases[(x, y)] > 0.0), bits(&|x, y| patch.skin.get(x, y)));
+    let (signs, skin) = (bits(&|x, y| detail[(x, y)] > 0.0), bits(&|x, y| patch.skin.get(x, y)));
     let likeness = |(dx, dy): (i32, usize)| {
         let shifted = |row: u128| if dx < 0 { row << -dx } else { row >> dx };
         let (mut shared, mut differing) = (0, 0);

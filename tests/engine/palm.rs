@@ -98,7 +98,7 @@ fn blanks_noise_stripes_and_weaves_cannot_be_compared() {
 
 #[test]
 fn a_glove_the_back_a_fist_and_an_empty_room_each_get_their_own_reason() {
-    let reason = |shot: Shot| code(&OWNER.render(&shot).frame, Input::Hand).unwrap_err().to_string();
+    let reason = |shot: Shot| code(&OWNER.render(&shot).frame, Input::Hand).map(drop).unwrap_err().to_string();
     assert_eq!(reason(Shot { glove: true, ..Shot::new(1) }), Flaw::Blurred.advice());
     assert_eq!(reason(Shot { pose: Pose::BACK, ..Shot::new(1) }), Flaw::Back.advice());
     assert_eq!(reason(Shot { pose: Pose::FIST, ..Shot::new(1) }), Flaw::Closed.advice());

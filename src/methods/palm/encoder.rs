@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::code::{CELLS, Code, LAYERS};
 use crate::frame::{Plane, gaussian};
-use crate::hand::Patch;
 use crate::hand::patch::SIDE;
+use crate::hand::{Patch, texture};
 
 const STEP: usize = SIDE / CELLS;
 
@@ -19,24 +19,29 @@ pub struct Encoder {
     pub wavelengths: [f32; LAYERS],
     /// The envelope's sigma, in wavelengths. Narrower filters see little but the main lines, which people share.
     pub sigma: f32,
+    /// The sigma, in the patch's pixels, of the shading that is taken out first.
+    pub shading: f32,
 }
 
 impl Default for Encoder {
     fn default() -> Self {
-        Self { wavelengths: [5.4, 7.6, 11.0], sigma: 0.55 }
+        Self { wavelengths: [5.4, 7.6, 11.0], sigma: 0.55, shading: texture::SHADING }
     }
 }
 
 impl Encoder {
     /// Whether its filters are of a sensible size, which those of one that was read from outside may not be.
     pub fn is_valid(&self) -> bool {
-        self.wavelengths.iter().all(|wavelength| (2.0..=32.0).contains(wavelength)) && (0.1..=2.0).contains(&self.sigma)
+        self.wavelengths.iter().all(|wavelength| (2.0..=32.0).contains(wavelength))
+            && (0.1..=2.0).contains(&self.sigma)
+            && (1.0..=32.0).contains(&self.shading)
     }
 
     pub fn encode(&self, patch: &Patch) -> Code {
+        let levels = texture::flatten(&patch.levels, self.shading);
         let mut signs = vec![0; LAYERS * CELLS * CELLS];
         for (signs, &wavelength) in signs.chunks_mut(CELLS * CELLS).zip(&self.wavelengths) {
-            for (direction, response) in self.responses(&patch.levels, wavelength).iter().enumerate() {
+            for (direction, response) in self.responses(&levels, wavelength).iter().enumerate() {
                 for (signs, &value) in signs.iter_mut().zip(response.values()) {
                     *signs |= u8::from(value > 0.0) << direction;
                 }
