@@ -8,7 +8,11 @@ pub mod frame;
 pub mod gallery;
 pub mod hand;
 #[cfg(feature = "full")]
+pub mod lab;
+#[cfg(feature = "full")]
 pub mod learn;
+#[cfg(feature = "full")]
+pub mod lessons;
 pub mod methods;
 pub mod parallel;
 mod sample;

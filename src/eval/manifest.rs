@@ -12,6 +12,7 @@ const EXTENSIONS: [&str; 9] = ["bmp", "heic", "heif", "jpeg", "jpg", "png", "tif
 
 /// One image. What is not known is empty.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default)]
 pub struct Entry {
     pub path: String,
@@ -29,6 +30,7 @@ pub struct Entry {
 
 /// A row or an image that could not be used.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Failure {
     pub path: String,
     pub reason: String,
@@ -37,6 +39,7 @@ pub struct Failure {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default)]
 pub struct Manifest {
     pub entries: Vec<Entry>,

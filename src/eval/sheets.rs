@@ -8,6 +8,7 @@ use super::studies::DeviceRates;
 use super::{Brief, MethodReport, Report};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Sheet {
     pub title: String,
     pub header: Vec<String>,

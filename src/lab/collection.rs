@@ -87,7 +87,8 @@ impl Collection {
         if format != FORMAT {
             return Err(Error::Invalid("this is not a collection from this version of the Lab".into()));
         }
-        let mut shared: Vec<String> = shots.iter().filter_map(|shot| self.spelling(&shot.0.name)).map(Into::into).collect();
+        let mut shared: Vec<String> =
+            shots.iter().filter_map(|shot| self.spelling(&shot.0.name)).map(Into::into).collect();
         shared.sort();
         shared.dedup();
         shots.into_iter().for_each(|(sitter, features)| self.push(sitter, features));

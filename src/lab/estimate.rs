@@ -36,7 +36,8 @@ impl Estimate {
         // All pairs are compared where the references are held, by one worker.
         let comparers = if experiment.protocol == Protocol::Pairs { 1.0 } else { workers };
         let each = seconds_to_compare(experiment, tried, clock)? / comparers;
-        let with = |impostors| Ok(Experiment { impostors, ..experiment.clone() }.begin(clock)?.comparisons() as f64 * each);
+        let with =
+            |impostors| Ok(Experiment { impostors, ..experiment.clone() }.begin(clock)?.comparisons() as f64 * each);
         Self::of(images as f64 * seconds_each / workers, experiment.impostors, with)
     }
 
@@ -77,7 +78,8 @@ mod tests {
 
     #[test]
     fn impostors_are_sampled_only_when_all_would_take_too_long() {
-        let estimate = |each: f64| Estimate::of(10.0, None, |count| Ok(each * (1 + count.unwrap_or(299).min(299)) as f64));
+        let estimate =
+            |each: f64| Estimate::of(10.0, None, |count| Ok(each * (1 + count.unwrap_or(299).min(299)) as f64));
         assert_eq!(estimate(0.25), Ok(Estimate { seconds: 85.0, sampled: None }));
         assert_eq!(estimate(2.0), Ok(Estimate { seconds: 610.0, sampled: Some((59, 130.0)) }));
         assert_eq!(estimate(100.0).unwrap().sampled, Some((20, 2110.0)));

@@ -42,7 +42,8 @@ impl Painter {
             let [person, shot] = [person, shot].map(|number: &str| number.parse::<u16>().ok().map(u64::from));
             Some((person?, DEVICES.iter().position(|&known| known == device)?, shot?))
         };
-        let (person, device, shot) = parse().ok_or_else(|| Error::Invalid(format!("{path} is not a synthetic image")))?;
+        let (person, device, shot) =
+            parse().ok_or_else(|| Error::Invalid(format!("{path} is not a synthetic image")))?;
         let usual = Shot::new(person << 20 | shot << 2 | device as u64);
         let (pitch, yaw) = (0.3 * usual.pitch, 0.3 * usual.yaw);
         let shot = match device {

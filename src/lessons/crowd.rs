@@ -38,7 +38,8 @@ impl Crowd {
             // Only the first shot's skin is looked at, so the others can be coarse.
             let side = if index == 0 { 400 } else { 240 };
             let usual = Shot::new((seed * SHOTS + index) as u64);
-            let drawn = member.hand.render(&Shot { width: side, height: side, scale: 0.7, backdrop: Backdrop::Dark, ..usual });
+            let drawn =
+                member.hand.render(&Shot { width: side, height: side, scale: 0.7, backdrop: Backdrop::Dark, ..usual });
             // The true joints and outline spare a hundred searches for the hand.
             let joints = Landmarks { points: drawn.joints, world: Default::default(), presence: 1.0, rightness: 1.0 };
             member.shots.push((drawn.frame, Silhouette::given(drawn.mask), joints));

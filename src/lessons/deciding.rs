@@ -35,7 +35,9 @@ pub fn verify(lesson: &Lesson) -> Result<Scene> {
     const BARS: usize = 40;
     let crowd = &lesson.room.crowd;
     let matcher = Matcher::named(&format!("contour-pca:components={}", lesson.controls.count("components", 2..=19)))?;
-    let shots = crowd.memo.get("contours", &[], || Ok((0..SHOTS).map(|shot| crowd.features(&matcher, shot)).collect::<Vec<_>>()))?;
+    let shots = crowd
+        .memo
+        .get("contours", &[], || Ok((0..SHOTS).map(|shot| crowd.features(&matcher, shot)).collect::<Vec<_>>()))?;
     let gallery = Gallery::new(matcher, &shots[0])?;
     let (mut genuine, mut impostor) = (Vec::new(), Vec::new());
     for (owner, probe) in shots[1..].iter().flat_map(|probes| probes.iter().enumerate()) {
@@ -127,11 +129,15 @@ pub fn fusion(lesson: &Lesson) -> Result<Scene> {
     for (name, row) in METHODS.iter().zip(rows) {
         scene.series(name, row.as_deref().map(standardised).unwrap_or_default());
     }
-    let parts: Vec<&[Option<f32>]> = [&rows[0], &rows[METHODS.len() - 1]].into_iter().filter_map(Option::as_deref).collect();
+    let parts: Vec<&[Option<f32>]> =
+        [&rows[0], &rows[METHODS.len() - 1]].into_iter().filter_map(Option::as_deref).collect();
     let fusion = Fusion { rule: Rule::Weighted(controls.share("weight")), scale: Scale::Z };
     let fuser = fusion.fitted(parts.iter().map(|row| spread(row)).collect());
     let fuse = |column: usize| Some(fuser.fuse(&parts.iter().map(|row| row[column]).collect::<Option<Vec<_>>>()?));
-    scene.series("fused", parts.first().map(|row| standardised(&(0..row.len()).map(fuse).collect::<Vec<_>>())).unwrap_or_default());
+    scene.series(
+        "fused",
+        parts.first().map(|row| standardised(&(0..row.len()).map(fuse).collect::<Vec<_>>())).unwrap_or_default(),
+    );
     Ok(scene)
 }
 

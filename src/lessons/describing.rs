@@ -35,14 +35,17 @@ pub fn rebuilt(plane: &Plane, diagonals: usize) -> Plane {
 
 pub fn widths(lesson: &Lesson) -> Result<Scene> {
     let sitting = lesson.reference()?;
-    let anatomy = lesson.kept("reference's anatomy", &[], || sitting.outline_sample(lesson.networks).get::<Anatomy>())?;
+    let anatomy =
+        lesson.kept("reference's anatomy", &[], || sitting.outline_sample(lesson.networks).get::<Anatomy>())?;
     let profiles = Profile::four(&anatomy, 5);
     let widths = Widths::measure(&profiles);
     let count = widths.len();
-    let again = rebuilt(&Plane::from_values(count, 1, widths.clone()), lesson.controls.count("coefficients", 1..=count));
+    let again =
+        rebuilt(&Plane::from_values(count, 1, widths.clone()), lesson.controls.count("coefficients", 1..=count));
 
     let mut rungs = Vec::new();
-    for ((profile, finger), widths) in profiles.iter().zip(&anatomy.fingers[1..]).zip(again.values().chunks(count / 4)) {
+    for ((profile, finger), widths) in profiles.iter().zip(&anatomy.fingers[1..]).zip(again.values().chunks(count / 4))
+    {
         for (height, width) in Widths::heights(profile).zip(widths).step_by(9) {
             let middle = profile.sides_at(height).iter().sum::<f32>() / 2.0;
             let at = |side: f32| finger.base + height * finger.direction + (middle + side * width) * profile.across;
@@ -88,7 +91,8 @@ pub fn components(lesson: &Lesson) -> Result<Scene> {
         }
         Ok([Bases::fit(&contours)?, Bases::fit(&pictures)?])
     })?;
-    let (independent, component) = (lesson.controls.is_on("basis"), lesson.controls.count("component", 1..=COMPONENTS) - 1);
+    let (independent, component) =
+        (lesson.controls.is_on("basis"), lesson.controls.count("component", 1..=COMPONENTS) - 1);
     let amount = lesson.controls.number("amount", -4.0..=4.0);
     let points = |amount: f32| -> Vec<Vec2> {
         bases[0].moved(independent, component, amount).chunks_exact(2).map(Vec2::from_slice).collect()

@@ -11,7 +11,6 @@ mod scene;
 mod sitting;
 #[cfg(test)]
 mod tests;
-mod thermal;
 
 use std::rc::Rc;
 
@@ -28,7 +27,7 @@ use crate::{Error, Result};
 type Figure = fn(&Lesson) -> Result<Scene>;
 
 /// Each figure by name, with how many shots of everyone in the crowd it needs.
-const FIGURES: [(&str, Figure, usize); 16] = [
+const FIGURES: [(&str, Figure, usize); 15] = [
     ("threshold", finding::threshold, 0),
     ("anatomy", finding::anatomy, 0),
     ("pose", finding::pose, 0),
@@ -42,7 +41,6 @@ const FIGURES: [(&str, Figure, usize); 16] = [
     ("verify", deciding::verify, crowd::SHOTS),
     ("search", deciding::search, 0),
     ("fusion", deciding::fusion, 1),
-    ("thermal", thermal::cold_fingers, 0),
     ("template", limits::template, 0),
     ("print", limits::print, 0),
 ];
@@ -90,7 +88,12 @@ struct Lesson<'a> {
 
 impl Lesson<'_> {
     /// Keeps what `make` gives for as long as the hand and `settings` stay the same.
-    fn kept<T: 'static>(&self, name: &'static str, settings: &[f32], make: impl FnOnce() -> Result<T>) -> Result<Rc<T>> {
+    fn kept<T: 'static>(
+        &self,
+        name: &'static str,
+        settings: &[f32],
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<Rc<T>> {
         self.room.memo.get(name, settings, make)
     }
 

@@ -101,7 +101,13 @@ impl Scene {
     pub fn add(&mut self, key: &str, image: impl Into<DynamicImage>) -> &mut Picture {
         let image = image.into().into_rgba8();
         let (width, height) = image.dimensions();
-        self.pictures.push(Picture { key: key.into(), width, height, rgba: image.into_raw().into(), marks: Vec::new() });
+        self.pictures.push(Picture {
+            key: key.into(),
+            width,
+            height,
+            rgba: image.into_raw().into(),
+            marks: Vec::new(),
+        });
         self.pictures.last_mut().expect("one was just added")
     }
 

@@ -49,7 +49,8 @@ impl Sitting {
 
     pub fn of_photo(frame: &Frame, networks: &Networks) -> Result<Self> {
         let anatomy = Sample::new(frame, Input::Hand, Some(networks)).get::<Anatomy>()?;
-        let [low, high] = anatomy.contour.iter().fold([anatomy.wrist; 2], |[low, high], &at| [low.min(at), high.max(at)]);
+        let [low, high] =
+            anatomy.contour.iter().fold([anatomy.wrist; 2], |[low, high], &at| [low.min(at), high.max(at)]);
         let side = 1.35 * (high - low).max_element();
         let step = Vec2::splat(side / SIDE as f32);
         let to_frame = Affine2::from_scale_angle_translation(step, 0.0, low.midpoint(high) - side / 2.0);
@@ -76,7 +77,11 @@ impl Sitting {
 
     /// A sample for figures that need only the outline. On a plain background it runs no network.
     pub fn outline_sample<'a>(&'a self, networks: &'a Networks) -> Sample<'a> {
-        if self.found.get().is_some() { self.sample(networks) } else { Sample::new(&self.frame, Input::Hand, Some(networks)) }
+        if self.found.get().is_some() {
+            self.sample(networks)
+        } else {
+            Sample::new(&self.frame, Input::Hand, Some(networks))
+        }
     }
 
     pub fn pixels(&self) -> RgbImage {
@@ -104,7 +109,8 @@ impl Sitting {
             let seen = at - middle;
             middle + Vec2::new(seen.x, seen.y * cos) / (cos - sin * seen.x / (DISTANCE * middle.x))
         };
-        let mut planes = self.planes().map(|plane| plane.warp(plane.width(), plane.height(), to_source).blur(camera.blur));
+        let mut planes =
+            self.planes().map(|plane| plane.warp(plane.width(), plane.height(), to_source).blur(camera.blur));
         let mut dice = rand_pcg::Pcg32::seed_from_u64(1);
         for pixel in 0..planes[0].values().len() {
             let grain = camera.noise * dice.sample::<f32, _>(rand_distr::StandardNormal);
@@ -125,5 +131,6 @@ impl Sitting {
 
 fn developed(planes: &[Plane; 3]) -> Frame {
     let colour = |x: u32, y: u32| planes.each_ref().map(|plane| (plane[(x as usize, y as usize)] + 0.5) as u8).into();
-    Frame::new(RgbImage::from_fn(planes[0].width() as u32, planes[0].height() as u32, colour)).expect("a frame has pixels")
+    Frame::new(RgbImage::from_fn(planes[0].width() as u32, planes[0].height() as u32, colour))
+        .expect("a frame has pixels")
 }

@@ -5,6 +5,12 @@
 mod attempt;
 #[cfg(feature = "full")]
 mod files;
+#[cfg(feature = "full")]
+mod lab;
+#[cfg(feature = "full")]
+mod lab_sources;
+#[cfg(feature = "full")]
+mod lessons;
 mod records;
 #[cfg(feature = "full")]
 mod thermal;

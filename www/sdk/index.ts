@@ -1,7 +1,8 @@
 // The public API. `./element` adds <palmaris-capture>.
 
 export type { Fault, Guidance, Hand, Instruction, Liveness, OnClash, Outcome, Pose } from "../../pkg/core";
-export { type CameraChoice, listCameras } from "./camera";
+export type { Experiment, Findings, Manifest, Mark, Menu, MenuOption, MethodFindings, Mistake, Picture, Scene, Sheet } from "../../pkg/full";
+export { type CameraChoice, listCameras, openCamera, stopCamera } from "./camera";
 export { type Build, Engine, type EngineOptions } from "./engine";
 export { type ErrorCode, PalmarisError } from "./errors";
 export {
@@ -16,6 +17,7 @@ export {
 export type { Image } from "./images";
 export type { CaptureOptions } from "./job";
 export type { Proof } from "./proofs";
+export { age } from "./storage/age";
 export type { LockKind, Secret } from "./storage/keys";
 export type { Problem } from "./storage/store";
 export { TEXTS, type Texts } from "./texts";

@@ -136,9 +136,15 @@ impl Method for Widths {
 }
 
 impl Widths {
+    /// The heights above a finger's base at which it is measured.
+    pub fn heights(profile: &Profile) -> impl Iterator<Item = f32> {
+        let [low, high] = MEASURED.map(|share| share * profile.length);
+        (0..PER_FINGER).map(move |step| low + (high - low) * step as f32 / (PER_FINGER - 1) as f32)
+    }
+
     /// The 400 widths in pixels, from the index finger's base to the little finger's tip.
     pub fn measure(profiles: &[Profile; 4]) -> Vec<f32> {
-        profiles.iter().flat_map(|profile| heights(profile).map(|height| profile.width_at(height))).collect()
+        profiles.iter().flat_map(|profile| Self::heights(profile).map(|height| profile.width_at(height))).collect()
     }
 
     /// The orthonormal DCT of the widths over their maximum. The first coefficient is their mean, which is dropped.
@@ -184,16 +190,11 @@ fn unfit() -> Error {
     Error::Invalid("widths needs a model of at least two different hands, with the same options".into())
 }
 
-fn heights(profile: &Profile) -> impl Iterator<Item = f32> {
-    let [low, high] = MEASURED.map(|share| share * profile.length);
-    (0..PER_FINGER).map(move |step| low + (high - low) * step as f32 / (PER_FINGER - 1) as f32)
-}
-
 fn draw(sample: &Sample, anatomy: &Anatomy, profiles: &[Profile; 4]) -> RgbImage {
     let mut picture = sample.frame().pixels().clone();
     for (profile, finger) in profiles.iter().zip(&anatomy.fingers[1..]) {
         // All hundred would merge into a block.
-        for height in heights(profile).step_by(9) {
+        for height in Widths::heights(profile).step_by(9) {
             let [from, to] =
                 profile.sides_at(height).map(|side| finger.base + height * finger.direction + side * profile.across);
             imageproc::drawing::draw_line_segment_mut(&mut picture, from.into(), to.into(), Rgb([0, 200, 160]));

@@ -60,7 +60,7 @@ impl<const APPEARANCE: bool> Description for Art<APPEARANCE> {
 }
 
 /// Where a pixel of the normalised picture lies in the unit disc.
-fn in_disc(x: usize, y: usize) -> Vec2 {
+pub fn in_disc(x: usize, y: usize) -> Vec2 {
     (Vec2::new(x as f32, y as f32) - (SIDE - 1) as f32 / 2.0) / RADIUS
 }
 

@@ -71,7 +71,7 @@ pub fn distances_from_contour(shape: &Plane) -> Plane {
 }
 
 /// The points of one of `rings` circles about the centre of a square plane. The last touches its edges.
-fn ring(plane: &Plane, index: usize, rings: usize) -> Vec<Vec2> {
+pub fn ring(plane: &Plane, index: usize, rings: usize) -> Vec<Vec2> {
     let half = (plane.width() - 1) as f32 / 2.0;
     let radius = half * (index + 1) as f32 / rings as f32;
     (0..SAMPLES).map(|step| Vec2::from_angle(TAU * step as f32 / SAMPLES as f32) * radius + half).collect()
