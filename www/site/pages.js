@@ -3,4 +3,5 @@ export const PAGES = [
   // Each file starts as index.html does, with the two marks that layout.js fills in.
   { file: "index.html", label: "Try it" },
   { file: "learn.html", label: "Learn" },
+  { file: "lab.html", label: "Lab" },
 ];
