@@ -36,10 +36,11 @@ impl Crowd {
         let member = &mut self.members[next];
         for index in member.shots.len()..shots {
             // Only the first shot's skin is looked at, so the others can be coarse.
-            let side = if index == 0 { 400 } else { 240 };
+            let side = if index == 0 { 400 } else { 300 };
             let usual = Shot::new((seed * SHOTS + index) as u64);
-            let drawn =
-                member.hand.render(&Shot { width: side, height: side, scale: 0.7, backdrop: Backdrop::Dark, ..usual });
+            let (pitch, yaw) = (0.5 * usual.pitch, 0.5 * usual.yaw);
+            let shot = Shot { width: side, height: side, scale: 0.7, pitch, yaw, backdrop: Backdrop::Dark, ..usual };
+            let drawn = member.hand.render(&shot);
             // The true joints and outline spare a hundred searches for the hand.
             let joints = Landmarks { points: drawn.joints, world: Default::default(), presence: 1.0, rightness: 1.0 };
             member.shots.push((drawn.frame, Silhouette::given(drawn.mask), joints));

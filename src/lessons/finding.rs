@@ -1,12 +1,14 @@
 //! From pixels to a hand in the standard pose.
 
+use std::rc::Rc;
+
 use glam::{Affine2, Vec2};
 
 use super::scene::greys;
 use super::sitting::Sitting;
 use super::{Lesson, Scene, studio};
 use crate::Result;
-use crate::frame::{Mask, Plane};
+use crate::frame::{Frame, Mask, Plane};
 use crate::hand::normalise::{Normalised, Posture, SIDE, Skin, Wrist};
 use crate::hand::silhouette::tone::Tone;
 use crate::hand::{Anatomy, Finder, Silhouette, contour};
@@ -79,9 +81,28 @@ pub fn anatomy(lesson: &Lesson) -> Result<Scene> {
     Ok(scene)
 }
 
+/// A polished ring mirrors the dark backdrop at its sides, and so leaves a dent in each side of the silhouette.
+fn with_a_ring(lesson: &Lesson) -> Result<Rc<Sitting>> {
+    lesson.room.photo.clone().map_or_else(
+        || {
+            lesson.kept("with a ring", &[], || {
+                let (hand, shot) = (lesson.synthetic_hand()?, Shot { ring: true, ..spread(0.3, 1) });
+                let mut pixels = hand.render(&shot).frame.pixels().clone();
+                for point in hand.surface(&shot).points.iter().filter(|point| point.on_ring) {
+                    let lit = (1.0 - (point.normal.x.abs() - 0.4) / 0.3).clamp(0.12, 1.0);
+                    let pixel = pixels.get_pixel_mut(point.pixel.0 as u32, point.pixel.1 as u32);
+                    pixel.0 = pixel.0.map(|level| (f32::from(level) * lit) as u8);
+                }
+                Ok(Sitting::new(Frame::new(pixels)?))
+            })
+        },
+        Ok,
+    )
+}
+
 pub fn pose(lesson: &Lesson) -> Result<Scene> {
     let share = lesson.controls.share("share");
-    let sitting = lesson.posed("with a ring", &[], Shot { ring: true, roll: 0.25, scale: 0.7, ..spread(1.0, 1) })?;
+    let sitting = with_a_ring(lesson)?;
     let stages = lesson.kept("posture", &[], || {
         let sample = sitting.outline_sample(lesson.networks);
         Ok((sample.get::<Posture>()?, sample.get::<Skin>()?, sample.get::<Anatomy>()?, sample.get::<Silhouette>()?))
@@ -90,7 +111,7 @@ pub fn pose(lesson: &Lesson) -> Result<Scene> {
     let other = lesson.kept("other posture", &[], || match lesson.room.photo {
         Some(_) => Ok(None),
         None => {
-            let again = Sitting::of(lesson.synthetic_hand()?.render(&spread(0.3, 2)));
+            let again = Sitting::of(lesson.synthetic_hand()?.render(&spread(1.1, 2)));
             Ok(again.outline_sample(lesson.networks).get::<Posture>().ok())
         }
     })?;
@@ -128,7 +149,7 @@ fn ring(scene: &mut Scene, sitting: &Sitting, anatomy: &Anatomy, mask: &Mask, sh
     let traced = contour::smooth(&contour::trace(mask, anatomy.centre), 2);
     let moved = |&at: &Vec2| {
         let home = mended.iter().copied().min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)));
-        let home = home.filter(|home| home.distance(at) < 0.2 * finger.width).unwrap_or(at);
+        let home = home.filter(|home| home.distance(at) < 0.3 * finger.width).unwrap_or(at);
         to_frame.inverse().transform_point2(at.lerp(home, share))
     };
     let runs = traced.split(|at| !near(at)).filter(|run| run.len() > 1);

@@ -11,6 +11,7 @@ mod scene;
 mod sitting;
 #[cfg(test)]
 mod tests;
+mod thermal;
 
 use std::rc::Rc;
 
@@ -27,7 +28,7 @@ use crate::{Error, Result};
 type Figure = fn(&Lesson) -> Result<Scene>;
 
 /// Each figure by name, with how many shots of everyone in the crowd it needs.
-const FIGURES: [(&str, Figure, usize); 15] = [
+const FIGURES: [(&str, Figure, usize); 16] = [
     ("threshold", finding::threshold, 0),
     ("anatomy", finding::anatomy, 0),
     ("pose", finding::pose, 0),
@@ -41,6 +42,7 @@ const FIGURES: [(&str, Figure, usize); 15] = [
     ("verify", deciding::verify, crowd::SHOTS),
     ("search", deciding::search, 0),
     ("fusion", deciding::fusion, 1),
+    ("thermal", thermal::cold_fingers, 0),
     ("template", limits::template, 0),
     ("print", limits::print, 0),
 ];

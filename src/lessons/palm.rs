@@ -9,7 +9,7 @@ use super::sitting::Sitting;
 use super::{Lesson, Scene};
 use crate::Result;
 use crate::frame::Plane;
-use crate::hand::{Landmarks, Patch, patch};
+use crate::hand::{Patch, patch};
 use crate::methods::morales::{Msift, Region};
 use crate::methods::palm::{self, Alignment, BLOCKS, CELLS, Encoder, LAYERS, Warp};
 use crate::methods::{Options, Pairwise};
@@ -36,17 +36,15 @@ fn on_skin(patch: &Patch, cells: &Plane, outside: f32) -> Plane {
 }
 
 pub fn filter(lesson: &Lesson) -> Result<Scene> {
-    let (sitting, patch, encoder) = (lesson.reference()?, reference_patch(lesson)?, Encoder::default());
+    let (patch, encoder) = (reference_patch(lesson)?, Encoder::default());
     let direction = lesson.controls.count("direction", 0..=7);
     let wavelength = encoder.wavelengths[lesson.controls.count("layer", 0..=LAYERS - 1)];
     let response = &encoder.responses(&patch.levels, wavelength)[direction];
     // A filter's response to one bright point is the filter itself. It is drawn at three times its size.
     let point = Plane::from_fn(patch::SIDE, patch::SIDE, |x, y| f32::from([x, y] == [patch::SIDE / 2; 2]));
     let kernel = &encoder.responses(&point, 3.0 * wavelength)[direction];
-    let outline = patch::outline(&*sitting.sample(lesson.networks).get::<Landmarks>()?);
 
     let mut scene = Scene::default();
-    scene.add("photo", sitting.pixels()).line("outline", outline.iter().chain(&outline[..1]).copied());
     scene.add("patch", creases(&patch));
     scene.add("filter", signed(kernel, 0.7 * kernel.range().1));
     let response = on_skin(&patch, response, 0.0);
@@ -77,7 +75,7 @@ pub fn keypoints(lesson: &Lesson) -> Result<Scene> {
     });
     let ends = || matches.iter().map(|it| [it.reference, it.probe + Vec2::X * offset as f32]);
     let mut scene = Scene::default();
-    scene.add("matches", greys(&both, [0.0, 360.0])).lines("match", ends()).dots("match", ends().flatten());
+    scene.add("matches", greys(&both, [20.0, 290.0])).lines("match", ends()).dots("match", ends().flatten());
     scene.number("matches", matches.len() as f32);
     Ok(scene)
 }

@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use image::DynamicImage;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use crate::frame::Plane;
 use crate::{Observer, Sample};
 
 /// Each control's value by its name. A choice is the number of its option.
@@ -98,7 +99,7 @@ impl Scene {
         Self { waiting: Some(progress), ..Self::default() }
     }
 
-    pub fn add(&mut self, key: &str, image: impl Into<DynamicImage>) -> &mut Picture {
+    pub(super) fn add(&mut self, key: &str, image: impl Into<DynamicImage>) -> &mut Picture {
         let image = image.into().into_rgba8();
         let (width, height) = image.dimensions();
         self.pictures.push(Picture {
@@ -122,19 +123,21 @@ impl Scene {
 
 impl Observer for RefCell<Scene> {
     fn picture(&self, key: &'static str, picture: DynamicImage) {
-        self.borrow_mut().add(key, picture);
+        /// A page shows none larger, and a phone's photo would take 50 MB for each stage.
+        const LARGEST: u32 = 960;
+        let is_large = picture.width().max(picture.height()) > LARGEST;
+        self.borrow_mut().add(key, if is_large { picture.thumbnail(LARGEST, LARGEST) } else { picture });
     }
 }
 
 /// A plane as a picture that is black at one value and white at another, so that it holds still as a control moves.
-pub(super) fn greys(plane: &crate::frame::Plane, [black, white]: [f32; 2]) -> image::GrayImage {
+pub(super) fn greys(plane: &Plane, [black, white]: [f32; 2]) -> image::GrayImage {
     let level = |x: u32, y: u32| 255.0 * (plane[(x as usize, y as usize)] - black) / (white - black);
     image::GrayImage::from_fn(plane.width() as u32, plane.height() as u32, |x, y| [level(x, y) as u8].into())
 }
 
 /// A plane as a picture that is dark at zero, orange at `reach` and blue at minus that.
-pub(super) fn signed(plane: &crate::frame::Plane, reach: f32) -> image::RgbImage {
-    use glam::Vec3;
+pub(super) fn signed(plane: &Plane, reach: f32) -> image::RgbImage {
     const ZERO: Vec3 = Vec3::new(15.0, 16.0, 19.0);
     image::RgbImage::from_fn(plane.width() as u32, plane.height() as u32, |x, y| {
         let value = plane[(x as usize, y as usize)] / reach;

@@ -43,7 +43,7 @@ impl Sitting {
         Self { truth: Some(rendering.mask), ..Self::new(rendering.frame) }
     }
 
-    fn new(frame: Frame) -> Self {
+    pub fn new(frame: Frame) -> Self {
         Self { frame, truth: None, found: OnceCell::new() }
     }
 

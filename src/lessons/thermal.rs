@@ -6,7 +6,7 @@ use crate::synth::{Shot, Warmth};
 use crate::{Input, Result, Sample};
 
 pub fn cold_fingers(lesson: &Lesson) -> Result<Scene> {
-    let shot = Shot { width: 400, height: 400, ..Shot::on_table(1) };
+    let shot = Shot { width: 400, height: 400, roll: 0.0, ..Shot::new(1).on_table() };
     // The outer fingers cool first.
     let cold = [0.8, 1.0, 0.85, 1.05, 1.2].map(|rate| (rate * lesson.controls.share("cold")).min(1.0));
     let warmth = Warmth { cold, ..Warmth::new(1, 1, &shot) };

@@ -57,6 +57,7 @@ async function evaluate(data: Data, methods: string[]) {
     manifest: data.manifest,
     input: (field("source").value === "folder" ? field("input").value : "hand") as Experiment["input"],
     methods,
+    sweeps: field("sweeps").value.replace(/\s*([,=])\s*/g, "$1").split(/\s+/).filter(Boolean),
     protocol: field("protocol").value as Experiment["protocol"],
     enrol: number("enrol"),
     impostors: number("impostors") || undefined,

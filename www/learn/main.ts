@@ -2,7 +2,6 @@
 
 import { html, nothing, render } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import temml from "temml";
 import { takePhoto, withPhoto } from "../figures/photo";
 import { byId } from "../site/dom";
 import type { Chapter, Figure } from "./chapter";
@@ -21,7 +20,7 @@ let figures: LiveFigure[] = [];
 
 function maths(tex: string) {
   const element = document.createElement("div");
-  temml.render(tex, element, { displayMode: true });
+  import("temml").then(({ default: temml }) => temml.render(tex, element, { displayMode: true }));
   return element;
 }
 

@@ -38,8 +38,8 @@ const verify: Figure = {
   name: "verify",
   text: "Twenty synthetic people were enrolled by their outlines, and came back four times. Against their own template they give genuine scores, and against the others impostor scores. The two heaps overlap, so every threshold makes mistakes. The DET curve shows all of those bargains at once.",
   controls: {
-    threshold: { label: "Threshold", range: [-1, 1, 0.01], value: 0.3, format: (it) => it.toFixed(2), play: true },
-    components: { label: "Components in a template", range: [2, 19, 1], value: 6 },
+    threshold: { label: "Threshold", range: [-1, 1, 0.01], value: 0.2, format: (it) => it.toFixed(2), play: true },
+    components: { label: "Components in a template", range: [2, 19, 1], value: 8 },
   },
   layout: "charts",
   panels: (view) => [distributions(view), tradeOff(view)],
@@ -175,8 +175,8 @@ export const fusion: Chapter = {
   source: `${MORALES}, sections 6.3 to 6.6. ${FONT}, section 5.3.`,
   questions: [
     [
-      "Why does blur hurt the palm’s methods, and tilt the outline?",
-      "Creases are a pixel or two wide and blur wipes them out, while the middle of a blurred edge stays where it was. Tilt narrows every finger, which is just what the outline measures, while the palm is stretched back to a standard shape before it is read.",
+      "Blur the probe. Why do the keypoints fade so much sooner than the blocks?",
+      "Keypoints are small spots, and blur wipes out what is small first. The blocks’ code also has coarse wavelengths, which still see the main creases. The outline never looked at the skin, but it stood little clear of the strangers to begin with.",
     ],
     [
       "May you choose the weight that does best on your test probes?",

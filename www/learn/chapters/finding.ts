@@ -148,7 +148,7 @@ export const pose: Chapter = {
   figures: [
     {
       name: "pose",
-      text: "Two pictures of one hand can differ more than two people’s hands do, merely by how the fingers lie. So the hand is scaled and stood upright, each finger is turned about its knuckle to a standard angle, and the bump of a ring is smoothed away.",
+      text: "Two pictures of one hand can differ more than two people’s hands do, merely by how the fingers lie. So the hand is scaled and stood upright, each finger is turned about its knuckle to a standard angle, and the dents that a ring leaves are bridged.",
       controls: { share: { label: "Towards the standard pose", range: [0, 1, 0.01], value: 0, format: whole, play: true } },
       layout: "three",
       panels: ({ picture, number }) => [

@@ -46,17 +46,18 @@ const template: Figure = {
   name: "template",
   text: "“We keep no picture, only numbers” is less comfort than it sounds. Numbers that describe a hand well enough to recognise it can often be run backwards.",
   controls: {
-    diagonals: { label: "Coefficients kept", range: [1, 44, 1], value: 6, format: (it) => `${(it * (it + 1)) / 2}`, play: true },
+    diagonals: { label: "Coefficients kept", range: [1, 44, 1], value: 14, format: (it) => `${(it * (it + 1)) / 2}`, play: true },
   },
   layout: "three",
   panels: ({ picture }) => [
     picture("hand", "The hand, which is thrown away"),
     picture("dct", "Rebuilt from cosine coefficients"),
-    picture("code", "The palm’s code, with its bits added up"),
+    picture("code", "Rebuilt from the palm’s code"),
   ],
   says: ({ number }) =>
-    html`The middle picture comes from <b>${number("coefficients")}</b> numbers; the hand-dct method takes 100. The palm’s
-    code holds no outline or skin colour, yet its creases show. So templates are stored encrypted.`,
+    html`The middle picture comes from <b>${number("coefficients")}</b> numbers; the hand-dct method takes 100. The last one
+    comes from the palm’s code. It looks like noise, yet scores <b>${Math.round(number("forged"))}</b> against that code,
+    where a match needs 40. So templates are stored encrypted.`,
   formula: {
     tex: ["\\hat{x} = \\sum_k X_k\\, \\varphi_k"],
     where: "Whoever holds the coefficients X needs only the waves φ, which are in every textbook.",
@@ -67,7 +68,7 @@ const print: Figure = {
   name: "print",
   heading: "A picture of a picture",
   text: "A matcher asks whether two palms look alike, never whether one is alive. Here another picture of the hand is printed, in simulation, and shown to the camera. How good must the print be?",
-  controls: { dots: { label: "Dots across the print", range: [40, 400, 20], value: 60 } },
+  controls: { dots: { label: "Dots across the print", range: [30, 240, 5], value: 40 } },
   layout: "two",
   panels: ({ picture }) => [picture("reference", "The enrolled hand"), picture("print", "The print")],
   says: ({ number }) =>
@@ -82,7 +83,7 @@ export const limits: Chapter = {
   name: "Leaks and fakes",
   title: "What a template gives away, and what a photo can fool",
   figures: [template, print],
-  source: `${FONT}, section 4, for the cosine coefficients. None of the three papers tests fakes.`,
+  source: `${FONT}, section 4, for the cosine coefficients.`,
   questions: [
     [
       "A password can be stored as a hash. Why not a hand?",
