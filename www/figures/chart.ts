@@ -15,7 +15,9 @@ class Chart extends HTMLElement {
   #options?: Plot.PlotOptions;
   #x?: Plot.Scale;
   #width = 0;
-  readonly #sizes = new ResizeObserver(() => requestAnimationFrame(() => this.#width !== this.clientWidth && this.#draw()));
+  readonly #sizes = new ResizeObserver(() =>
+    requestAnimationFrame(() => this.#width !== this.clientWidth && this.#draw()),
+  );
 
   constructor() {
     super();
@@ -45,7 +47,14 @@ class Chart extends HTMLElement {
     this.#width = this.clientWidth;
     if (!this.#width) return;
     const size = { width: this.#width, height: this.clientHeight };
-    const plot = Plot.plot({ marginTop: 26, marginRight: 18, marginBottom: 38, marginLeft: 46, ...size, ...this.#options });
+    const plot = Plot.plot({
+      marginTop: 26,
+      marginRight: 18,
+      marginBottom: 38,
+      marginLeft: 46,
+      ...size,
+      ...this.#options,
+    });
     // The page's policy allows no inline styles, and the chart as a whole has the label.
     plot.querySelector("style")?.remove();
     for (const part of plot.querySelectorAll("[aria-label]")) part.removeAttribute("aria-label");

@@ -49,7 +49,9 @@ export class Collection {
       await this.desk.call("nameKey", `${form.get("name")}`);
       return { name: `${form.get("name")}`, consent: form.has("consent") };
     };
-    const person = agreed ? { name: agreed, consent: true } : await ask({ title: "Add your hand", body, actions: { Continue: answer } });
+    const person = agreed
+      ? { name: agreed, consent: true }
+      : await ask({ title: "Add your hand", body, actions: { Continue: answer } });
     if (!person) return undefined;
     await this.desk.loadNetworks();
     const sitter = { ...person, session: new Date().toLocaleDateString("sv"), device: DEVICE };

@@ -57,7 +57,10 @@ async function evaluate(data: Data, methods: string[]) {
     manifest: data.manifest,
     input: (field("source").value === "folder" ? field("input").value : "hand") as Experiment["input"],
     methods,
-    sweeps: field("sweeps").value.replace(/\s*([,=])\s*/g, "$1").split(/\s+/).filter(Boolean),
+    sweeps: field("sweeps")
+      .value.replace(/\s*([,=])\s*/g, "$1")
+      .split(/\s+/)
+      .filter(Boolean),
     protocol: field("protocol").value as Experiment["protocol"],
     enrol: number("enrol"),
     impostors: number("impostors") || undefined,
@@ -102,13 +105,16 @@ async function start() {
       chosenFolder = await folder(desk, await files);
       const { entries = [], bad_rows: bad = [] } = chosenFolder.manifest;
       const found = `${counted(entries.length, "image")} of ${counted(new Set(entries.map((it) => it.subject)).size, "hand")}.`;
-      return bad.length ? `${found} ${bad.length} more cannot be used, such as ${bad[0]?.path}: ${bad[0]?.reason}.` : found;
+      return bad.length
+        ? `${found} ${bad.length} more cannot be used, such as ${bad[0]?.path}: ${bad[0]?.reason}.`
+        : found;
     });
   }
 
   async function chosenData(): Promise<Data> {
     if (field("source").value === "class") return collection.data();
-    if (field("source").value === "synthetic") return synthetic(desk, number("people"), number("shots"), number("devices"));
+    if (field("source").value === "synthetic")
+      return synthetic(desk, number("people"), number("shots"), number("devices"));
     if (!chosenFolder) throw new PalmarisError("invalid", "Choose or drop a folder first.");
     return chosenFolder;
   }
@@ -121,7 +127,8 @@ async function start() {
     const { files } = byId<HTMLInputElement>("files");
     if (files?.length) openFolder(chosenFiles(files));
   });
-  const isForUs = (event: DragEvent) => event.dataTransfer?.types.includes("Files") && !(event.target as Element).closest("dialog, [name=model]");
+  const isForUs = (event: DragEvent) =>
+    event.dataTransfer?.types.includes("Files") && !(event.target as Element).closest("dialog, [name=model]");
   addEventListener("dragover", (event) => isForUs(event) && event.preventDefault());
   addEventListener("drop", (event) => {
     if (!isForUs(event) || !event.dataTransfer) return;

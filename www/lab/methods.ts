@@ -39,7 +39,9 @@ export class Methods {
         return value === usual ? "" : `:${name}=${value}`;
       });
     const parts = this.#ticked.map(({ name, options }) => name + changes(name, options).join(""));
-    return this.#fused && parts.length > 1 ? [...parts, parts.join("+") + changes("", this.menu.fusion).join("")] : parts;
+    return this.#fused && parts.length > 1
+      ? [...parts, parts.join("+") + changes("", this.menu.fusion).join("")]
+      : parts;
   }
 
   #options(owner: string, options: MenuOption[]) {
@@ -53,7 +55,9 @@ export class Methods {
       return html`<label class="field">${name}${control}<small class="note">${help}</small></label>`;
     };
     const summary = `Options of ${owner || "the fusion"}`;
-    return options.length ? html`<details><summary>${summary}</summary><div class="fields">${options.map(field)}</div></details>` : nothing;
+    return options.length
+      ? html`<details><summary>${summary}</summary><div class="fields">${options.map(field)}</div></details>`
+      : nothing;
   }
 
   #draw() {

@@ -27,14 +27,19 @@ function curves(methods: MethodFindings[]) {
     return 10 ** Math.ceil(Math.log10(least) - 1);
   };
   const lines = methods.map((it, index) => ({ points: it.det, stroke: stroke(index) }));
-  const ranks = methods.map(({ cmc }, index) => Plot.lineY(cmc, { x: (_, rank) => rank + 1, stroke: stroke(index), strokeWidth: 2 }));
+  const ranks = methods.map(({ cmc }, index) =>
+    Plot.lineY(cmc, { x: (_, rank) => rank + 1, stroke: stroke(index), strokeWidth: 2 }),
+  );
   const lowest = Math.min(0.9, ...methods.flatMap(({ cmc }) => cmc));
   const cmc = {
     x: { label: "Rank", ticks: [1, 5, 10, 15, 20] },
     y: { label: "Found within that rank", domain: [lowest, 1], nice: true, tickFormat: percent, ticks: 5, grid: true },
     marks: ranks,
   };
-  return [chart("DET. Zero is drawn on the axis.", det(lines, [floor(0), floor(1)]), { keys }), chart("CMC", cmc, { keys })];
+  return [
+    chart("DET. Zero is drawn on the axis.", det(lines, [floor(0), floor(1)]), { keys }),
+    chart("CMC", cmc, { keys }),
+  ];
 }
 
 function histogram({ genuine, impostor, span }: MethodFindings) {
@@ -57,7 +62,10 @@ function details(run: Run, method: MethodFindings) {
   const element = Object.assign(document.createElement("div"), { className: "stack" });
   function show(mistake: Mistake) {
     draw(mistake);
-    const both = [stages(run, method.name, "Reference", mistake.reference), stages(run, method.name, "Probe", mistake.probe)];
+    const both = [
+      stages(run, method.name, "Reference", mistake.reference),
+      stages(run, method.name, "Probe", mistake.probe),
+    ];
     render(keyed(mistake, until(Promise.all(both), html`<p class="note">Going through the stages…</p>`)), pair);
     pair.scrollIntoView({ block: "nearest" });
   }
@@ -66,7 +74,10 @@ function details(run: Run, method: MethodFindings) {
       html`<li><button type="button" aria-pressed=${it === chosen} @click=${() => show(it)}>
         <b>${Number(it.score.toPrecision(3))}</b><span>${it.probe} against ${it.reference}</span></button></li>`;
     const list = (title: string, genuine: boolean) =>
-      html`<div><h3>${title}</h3><ol class="worst">${method.worst.filter((it) => it.genuine === genuine).slice(0, WORST_SHOWN).map(item)}</ol></div>`;
+      html`<div><h3>${title}</h3><ol class="worst">${method.worst
+        .filter((it) => it.genuine === genuine)
+        .slice(0, WORST_SHOWN)
+        .map(item)}</ol></div>`;
     render(
       html`${method.genuine.length ? histogram(method) : html`<p class="note">This method gave no scores to show.</p>`}
         ${sheets}
@@ -84,7 +95,8 @@ export function showResults(run: Run, findings: Findings, failed: (error: Error)
   const { summary, notes, methods, failures } = findings;
   const headlines = findings.headlines.map((sheet) => table(sheet));
   const rows = failures.slice(0, FAILURES_SHOWN).map(({ path, methods, reason }) => [path, methods.join(", "), reason]);
-  const title = failures.length > rows.length ? `The first ${rows.length}; the report lists all` : "What could not be used";
+  const title =
+    failures.length > rows.length ? `The first ${rows.length}; the report lists all` : "What could not be used";
   const unused = table({ title, header: ["Path", "Methods", "Reason"], rows }, true);
   const download = (label: string, name: string, make: () => Promise<string | Uint8Array>) =>
     html`<button type="button" class="small"

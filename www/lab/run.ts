@@ -44,7 +44,12 @@ export class Run {
       const entry = all[Math.floor((step * (all.length - 1)) / TRIED)] as number;
       this.#tried.set(entry, await this.data.features(this.lead, entry));
     }
-    return this.lead.call("labEstimate", [...this.#tried.values()], (performance.now() - start) / 1000 / TRIED, WORKERS);
+    return this.lead.call(
+      "labEstimate",
+      [...this.#tried.values()],
+      (performance.now() - start) / 1000 / TRIED,
+      WORKERS,
+    );
   }
 
   async finish(tell: Tell, impostors = this.experiment.impostors) {
@@ -55,7 +60,11 @@ export class Run {
     const scorers = probes.length > 0 ? this.#engines : [this.lead];
 
     let done = 0;
-    const share = async (doing: string, entries: number[], use: (engine: Engine, entry: number, features: Uint8Array) => Promise<unknown>) => {
+    const share = async (
+      doing: string,
+      entries: number[],
+      use: (engine: Engine, entry: number, features: Uint8Array) => Promise<unknown>,
+    ) => {
       const left = [...entries];
       const work = async (engine: Engine) => {
         while (left.length > 0) {

@@ -17,7 +17,8 @@ export function table({ title, header, rows }: Sheet, words = false): HTMLElemen
       html`<th scope="col" aria-sort=${index === column ? (sense > 0 ? "ascending" : "descending") : nothing}>
         <button type="button" @click=${() => draw(index, index === column ? -sense : 1)}>${text}</button>
       </th>`;
-    const row = ([first, ...rest]: string[]) => html`<tr><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>`;
+    const row = ([first, ...rest]: string[]) =>
+      html`<tr><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>`;
     render(
       html`<table><caption>${title}</caption><thead><tr>${header.map(heading)}</tr></thead><tbody>${sorted.map(row)}</tbody></table>`,
       element,

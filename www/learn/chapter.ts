@@ -56,9 +56,11 @@ export interface Chapter {
   questions: [question: string, answer: string][];
 }
 
-export const MORALES = "Morales, González and Ferrer (2012), On the Feasibility of Interoperable Schemes in Hand Biometrics";
+export const MORALES =
+  "Morales, González and Ferrer (2012), On the Feasibility of Interoperable Schemes in Hand Biometrics";
 export const YORUK = "Yörük, Dutağacı and Sankur (2006), Hand biometrics";
-export const FONT = "Font-Aragones, Faundez-Zanuy and Mekyska, Thermal hand image segmentation for biometric recognition";
+export const FONT =
+  "Font-Aragones, Faundez-Zanuy and Mekyska, Thermal hand image segmentation for biometric recognition";
 
 export const whole = (share: number) => `${Math.round(100 * share)}%`;
 export const degrees = (angle: number) => `${angle}°`;

@@ -67,7 +67,8 @@ export class LiveFigure {
 
   #play(name: string, [min, max]: Slider["range"]) {
     cancelAnimationFrame(this.#playing);
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return this.#set(name, this.#values[name] === max ? min : max);
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches)
+      return this.#set(name, this.#values[name] === max ? min : max);
     const start = performance.now();
     const step = () => {
       const share = Math.min((performance.now() - start) / PLAY_MS, 1);
@@ -105,7 +106,11 @@ export class LiveFigure {
     const { scene, values } = this.#shown;
     return {
       scene,
-      picture: (key, ...rest) => picture(scene.pictures.find((it) => it.key === key), ...rest),
+      picture: (key, ...rest) =>
+        picture(
+          scene.pictures.find((it) => it.key === key),
+          ...rest,
+        ),
       series: (name) => scene.series[name] ?? [],
       number: (name) => scene.numbers[name] ?? Number.NaN,
       value: (name) => values[name] ?? 0,

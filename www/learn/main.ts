@@ -33,7 +33,8 @@ function section({ heading, text, formula }: Figure, index: number) {
 
 function article(chapter: Chapter, place: number) {
   const [before, after] = [CHAPTERS[place - 1], CHAPTERS[place + 1]];
-  const question = ([asked, answer]: [string, string]) => html`<details><summary>${asked}</summary><p>${answer}</p></details>`;
+  const question = ([asked, answer]: [string, string]) =>
+    html`<details><summary>${asked}</summary><p>${answer}</p></details>`;
   return html`<header><p class="number">Chapter ${place + 1}</p><h1 tabindex="-1">${chapter.title}</h1></header>
     ${chapter.figures.map(section)}
     <h2>Check yourself</h2>

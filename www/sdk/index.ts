@@ -1,7 +1,19 @@
 // The public API. `./element` adds <palmaris-capture>.
 
 export type { Fault, Guidance, Hand, Instruction, Liveness, OnClash, Outcome, Pose } from "../../pkg/core";
-export type { Experiment, Findings, Manifest, Mark, Menu, MenuOption, MethodFindings, Mistake, Picture, Scene, Sheet } from "../../pkg/full";
+export type {
+  Experiment,
+  Findings,
+  Manifest,
+  Mark,
+  Menu,
+  MenuOption,
+  MethodFindings,
+  Mistake,
+  Picture,
+  Scene,
+  Sheet,
+} from "../../pkg/full";
 export { type CameraChoice, listCameras, openCamera, stopCamera } from "./camera";
 export { type Build, Engine, type EngineOptions } from "./engine";
 export { type ErrorCode, PalmarisError } from "./errors";

@@ -48,8 +48,12 @@ const verify: Figure = {
     <b>FNMR ${percent(number("fnmr"))}</b>: ${number("falseNonMatches")} of ${number("genuine")} owners are refused. The two
     are equal on the dashed line, at the equal error rate of ${percent(number("eer"))}.`,
   formula: {
-    tex: ["\\mathrm{FMR}(t) = P(s \\ge t \\mid \\text{impostor})", "\\mathrm{FNMR}(t) = P(s < t \\mid \\text{genuine})"],
-    where: "The false match rate and the false non-match rate, for a score s and a threshold t. Rates on synthetic hands say nothing about real ones.",
+    tex: [
+      "\\mathrm{FMR}(t) = P(s \\ge t \\mid \\text{impostor})",
+      "\\mathrm{FNMR}(t) = P(s < t \\mid \\text{genuine})",
+    ],
+    where:
+      "The false match rate and the false non-match rate, for a score s and a threshold t. Rates on synthetic hands say nothing about real ones.",
   },
 };
 
@@ -84,7 +88,8 @@ const search: Figure = {
     <b>${percent(number("risk"))}</b> of the time.`,
   formula: {
     tex: ["P = 1 - (1 - \\mathrm{FMR})^N", "t_N = t_1 + 10 \\log_{10} N"],
-    where: "Palmaris states a score as −10 log₁₀ FMR, so 40 means one impostor in 10,000. Ten times the hands need ten more points.",
+    where:
+      "Palmaris states a score as −10 log₁₀ FMR, so 40 means one impostor in 10,000. Ten times the hands need ten more points.",
   },
 };
 
@@ -132,12 +137,26 @@ function standings(view: View) {
     {
       marginLeft: 80,
       marginTop: 4,
-      x: { type: "symlog", constant: 3, domain: [-4, 300], clamp: true, ticks: [-3, 0, 3, 10, 30, 100], tickFormat: "d", label: "Deviations above the strangers" },
+      x: {
+        type: "symlog",
+        constant: 3,
+        domain: [-4, 300],
+        clamp: true,
+        ticks: [-3, 0, 3, 10, 30, 100],
+        tickFormat: "d",
+        label: "Deviations above the strangers",
+      },
       y: { domain: Object.values(METHODS), label: null, tickSize: 0, grid: true },
       marks: [
         Plot.dot(strangers, { fill: IMPOSTOR, fillOpacity: 0.5, r: 3.5 }),
         Plot.dot(all, { x: "own", y: "label", fill: GENUINE, stroke: "var(--card)", r: 7 }),
-        Plot.text(failed, { y: "label", text: () => "cannot measure", fill: TEXT, stroke: "var(--card)", strokeWidth: 8 }),
+        Plot.text(failed, {
+          y: "label",
+          text: () => "cannot measure",
+          fill: TEXT,
+          stroke: "var(--card)",
+          strokeWidth: 8,
+        }),
       ],
     },
     { keys: { "Its owner": "c0", Strangers: "c1" } },
@@ -161,12 +180,18 @@ export const fusion: Chapter = {
       layout: "one-and-chart",
       panels: (view) => [view.picture("probe", "The probe"), standings(view)],
       says: (view) => {
-        const named = (first: boolean) => rows(view).filter((row) => row.first === first).map(({ label }) => label);
+        const named = (first: boolean) =>
+          rows(view)
+            .filter((row) => row.first === first)
+            .map(({ label }) => label);
         return html`The owner comes first by: <b>${named(true).join(", ") || "none"}</b>.
         ${named(false).length > 0 ? html`Lost: <b>${named(false).join(", ")}</b>.` : ""}`;
       },
       formula: {
-        tex: ["z = \\frac{s - \\mu}{\\sigma}", "z_{\\text{fused}} = w\\, z_{\\text{outline}} + (1 - w)\\, z_{\\text{blocks}}"],
+        tex: [
+          "z = \\frac{s - \\mu}{\\sigma}",
+          "z_{\\text{fused}} = w\\, z_{\\text{outline}} + (1 - w)\\, z_{\\text{blocks}}",
+        ],
         where:
           "Each method has its own scale, so a score s is first measured from the strangers’ mean μ, in their standard deviation σ. In the Lab the rows are contour-pca, appearance-ica, olof, msift and palm.",
       },

@@ -13,7 +13,11 @@ function widths({ series }: View) {
   return chart(
     "Widths from each finger’s base to its tip",
     {
-      x: { ticks: fingers.map((_, finger) => (finger + 0.5) * each), tickFormat: (at) => fingers[z(0, at)], tickSize: 0 },
+      x: {
+        ticks: fingers.map((_, finger) => (finger + 0.5) * each),
+        tickFormat: (at) => fingers[z(0, at)],
+        tickSize: 0,
+      },
       y: { label: "Pixels", domain: [0.85 * Math.min(...measured), 1.08 * Math.max(...measured)], ticks: 5 },
       marks: [
         Plot.ruleX([each, 2 * each, 3 * each], { stroke: "var(--line)" }),
@@ -63,7 +67,13 @@ const components: Figure = {
   name: "components",
   text: "Once hands share a pose, they can be averaged. Any hand is then the mean plus a few typical ways of differing from it, and the amount of each is its template. These were learnt just now from twenty synthetic people.",
   controls: {
-    amount: { label: "Move along it", range: [-4, 4, 0.1], value: 2.5, format: (by) => `${by.toFixed(1)} σ`, play: true },
+    amount: {
+      label: "Move along it",
+      range: [-4, 4, 0.1],
+      value: 2.5,
+      format: (by) => `${by.toFixed(1)} σ`,
+      play: true,
+    },
     component: { label: "Component", range: [1, 8, 1], value: 1 },
     basis: { label: "Components", options: ["PCA", "ICA"] },
   },
@@ -126,7 +136,9 @@ const rings: Figure = {
       x: { label: "Ripples in one turn", insetLeft: 6 },
       y: { type: "sqrt", ticks: 2 },
       marginTop: 8,
-      marks: [Plot.ruleX(series("spectrum"), { x: (_, order) => order, y: (it) => it, stroke: GENUINE, strokeWidth: 5 })],
+      marks: [
+        Plot.ruleX(series("spectrum"), { x: (_, order) => order, y: (it) => it, stroke: GENUINE, strokeWidth: 5 }),
+      ],
     }),
   ],
   says: ({ value, series: all }) =>

@@ -43,7 +43,10 @@ export const silhouette: Chapter = {
       },
       layout: "two-and-chart",
       panels: (view) => [
-        view.picture("photo", view.number("seeded") ? "The engine’s outline, grown from the joints" : "The engine’s outline"),
+        view.picture(
+          "photo",
+          view.number("seeded") ? "The engine’s outline, grown from the joints" : "The engine’s outline",
+        ),
         view.picture("kept", "What your threshold keeps"),
         tones(view),
       ],
@@ -98,9 +101,13 @@ function pointAtContour({ scene, set }: View, x: number, y: number) {
 
 function landmarkAt({ series, number }: View) {
   const isNear = (place: number) => Math.abs(place - number("place")) < 12;
-  const finger = ["thumb", "index finger", "middle finger", "ring finger", "little finger"][series("tips").findIndex(isNear)];
+  const finger = ["thumb", "index finger", "middle finger", "ring finger", "little finger"][
+    series("tips").findIndex(isNear)
+  ];
   if (finger) return `This peak is the tip of the ${finger}.`;
-  return series("valleys").some(isNear) ? "This trough is a valley between two fingers." : "Go on to a peak or a trough.";
+  return series("valleys").some(isNear)
+    ? "This trough is a valley between two fingers."
+    : "Go on to a peak or a trough.";
 }
 
 export const anatomy: Chapter = {
@@ -149,7 +156,9 @@ export const pose: Chapter = {
     {
       name: "pose",
       text: "Two pictures of one hand can differ more than two people’s hands do, merely by how the fingers lie. So the hand is scaled and stood upright, each finger is turned about its knuckle to a standard angle, and the dents that a ring leaves are bridged.",
-      controls: { share: { label: "Towards the standard pose", range: [0, 1, 0.01], value: 0, format: whole, play: true } },
+      controls: {
+        share: { label: "Towards the standard pose", range: [0, 1, 0.01], value: 0, format: whole, play: true },
+      },
       layout: "three",
       panels: ({ picture, number }) => [
         picture("hand", "The fingers turn about their pivots"),

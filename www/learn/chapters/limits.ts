@@ -46,7 +46,13 @@ const template: Figure = {
   name: "template",
   text: "“We keep no picture, only numbers” is less comfort than it sounds. Numbers that describe a hand well enough to recognise it can often be run backwards.",
   controls: {
-    diagonals: { label: "Coefficients kept", range: [1, 44, 1], value: 14, format: (it) => `${(it * (it + 1)) / 2}`, play: true },
+    diagonals: {
+      label: "Coefficients kept",
+      range: [1, 44, 1],
+      value: 14,
+      format: (it) => `${(it * (it + 1)) / 2}`,
+      play: true,
+    },
   },
   layout: "three",
   panels: ({ picture }) => [

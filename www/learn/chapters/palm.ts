@@ -9,7 +9,13 @@ const filter: Figure = {
   name: "filter",
   text: "The creases of a palm say far more than its outline. A striped filter answers strongly wherever a crease runs along its stripes. Only the sign of that answer is kept: one bit for each place, direction and wavelength.",
   controls: {
-    direction: { label: "Turn the filter", range: [0, 7, 1], value: 4, format: (step) => degrees(22.5 * step), play: true },
+    direction: {
+      label: "Turn the filter",
+      range: [0, 7, 1],
+      value: 4,
+      format: (step) => degrees(22.5 * step),
+      play: true,
+    },
     layer: { label: "Wavelength", options: ["Fine", "Middle", "Coarse"], value: 2 },
   },
   layout: "four",
@@ -23,8 +29,11 @@ const filter: Figure = {
     html`Stripes <b>${number("wavelength").toFixed(1)} pixels</b> apart. Eight directions at three wavelengths make the
     whole code: 24 such pictures.`,
   formula: {
-    tex: ["g(x, y) = e^{-\\frac{x^2 + y^2}{2\\sigma^2}} \\cos \\frac{2\\pi (x \\cos\\theta + y \\sin\\theta)}{\\lambda}"],
-    where: "A Gabor filter is a wave of length λ and direction θ under a bell of width σ. Its mean is taken away, so that even light gives no answer.",
+    tex: [
+      "g(x, y) = e^{-\\frac{x^2 + y^2}{2\\sigma^2}} \\cos \\frac{2\\pi (x \\cos\\theta + y \\sin\\theta)}{\\lambda}",
+    ],
+    where:
+      "A Gabor filter is a wave of length λ and direction θ under a bell of width σ. Its mean is taken away, so that even light gives no answer.",
   },
 };
 
@@ -35,7 +44,8 @@ const keypoints: Figure = {
   controls: { stranger, unchecked: { label: "Keep the pairs", options: ["That agree", "All"] } },
   layout: "wide",
   panels: ({ picture }) => [picture("matches", "The reference on the left, and the probe on the right")],
-  says: ({ number }) => html`Matching keypoints: <b>${number("matches")}</b>. The more there are, the higher the score.`,
+  says: ({ number }) =>
+    html`Matching keypoints: <b>${number("matches")}</b>. The more there are, the higher the score.`,
 };
 
 const blocks: Figure = {
@@ -54,7 +64,8 @@ const blocks: Figure = {
     pair scores <b>${Math.round(number("score"))}</b>, and a match needs 40.`,
   formula: {
     tex: ["S = \\max_{d} \\sum_b \\bigl( A_b(d_b) - c\\, \\lVert d_b - d_{\\text{group}} \\rVert \\bigr)"],
-    where: "A is the number of block b’s bits that agree at the shift d, less those that differ. Each step away from the shift of its group of blocks costs c.",
+    where:
+      "A is the number of block b’s bits that agree at the shift d, less those that differ. Each step away from the shift of its group of blocks costs c.",
   },
 };
 
