@@ -145,13 +145,14 @@ fn ring(scene: &mut Scene, sitting: &Sitting, anatomy: &Anatomy, mask: &Mask, sh
         sitting.frame.colour_at(to_frame.transform_point2(Vec2::new(x as f32, y as f32))).map(|it| it as u8).into()
     });
     let mended = &anatomy.contour[finger.start..=finger.end];
-    let near = |at: &Vec2| at.distance(middle) < side;
-    let traced = contour::smooth(&contour::trace(mask, anatomy.centre), 2);
-    let moved = |&at: &Vec2| {
-        let home = mended.iter().copied().min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)));
-        let home = home.filter(|home| home.distance(at) < 0.3 * finger.width).unwrap_or(at);
-        to_frame.inverse().transform_point2(at.lerp(home, share))
+    let nearest = |points: &[Vec2], to: Vec2| {
+        (0..points.len()).min_by(|&a, &b| points[a].distance(to).total_cmp(&points[b].distance(to))).unwrap_or(0)
     };
-    let runs = traced.split(|at| !near(at)).filter(|run| run.len() > 1);
-    scene.add("ring", picture).lines("outline", runs.map(|run| run.iter().map(moved).collect::<Vec<_>>()));
+    let mut traced = contour::trace(mask, anatomy.centre);
+    let wrist = nearest(&traced, anatomy.wrist);
+    traced.rotate_left(wrist);
+    let [a, b] = [finger.start, finger.end].map(|place| nearest(&traced, anatomy.contour[place]));
+    let edge = contour::smooth(&traced[a.min(b)..a.max(b)], 2).into_iter();
+    let moved = |at: Vec2| to_frame.inverse().transform_point2(at.lerp(mended[nearest(mended, at)], share));
+    scene.add("ring", picture).line("outline", edge.map(moved));
 }

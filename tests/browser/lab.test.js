@@ -77,7 +77,7 @@ test("a folder gives the numbers of the command line, with its errors and files"
 
 test("a long run asks first and can be cancelled, and two cameras give a matrix", async ({ page, site }) => {
   await open(page, site, "Synthetic");
-  await page.getByLabel("People").fill("1500");
+  await page.getByLabel("People").fill("750");
   await press(page, "Run");
   await expect(page.getByRole("dialog")).toContainText(/sampled impostors/);
   await press(page, "Sample");
@@ -88,7 +88,6 @@ test("a long run asks first and can be cancelled, and two cameras give a matrix"
 
   await page.getByLabel("People").fill("2");
   await page.getByLabel("Shots of each").fill("2");
-  await page.getByLabel("Cameras").selectOption("2");
   expect(await run(page)).toContain("leaves no image to probe with");
   await page.getByLabel("N", { exact: true }).fill("1");
   expect(await run(page)).toContain("Done");

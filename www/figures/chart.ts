@@ -84,11 +84,14 @@ export function chart(caption: string, options: Plot.PlotOptions, { keys = {}, p
 
 export const percent = (share: number) => `${Number((100 * share).toPrecision(share < 0.1 ? 2 : 3))}%`;
 
-/** Equal bars from one end of `span` to the other. */
-export function bars(heights: number[], [low = 0, high = 1]: number[], fill: string) {
-  const edge = (bar: number) => low + ((high - low) * bar) / heights.length;
-  const across = { x1: (_: number, bar: number) => edge(bar), x2: (_: number, bar: number) => edge(bar + 1) };
-  return Plot.rectY(heights, { ...across, y1: 0, y2: (height) => height, fill, fillOpacity: 0.7, inset: 0.25 });
+/** Equal bars from one end of `span` to the other. Those parts that lie outside `strong` are faint. */
+export function bars(heights: number[], [low = 0, high = 1]: number[], fill: string, strong = [low, high]) {
+  const part = ([from = low, to = high]: number[], fillOpacity: number) => {
+    const edge = (bar: number) => Math.min(Math.max(low + ((high - low) * bar) / heights.length, from), to);
+    const across = { x1: (_: number, bar: number) => edge(bar), x2: (_: number, bar: number) => edge(bar + 1) };
+    return Plot.rectY(heights, { ...across, y1: 0, y2: (height) => height, fill, fillOpacity, inset: 0.25 });
+  };
+  return [part([low, high], 0.3), part(strong, 0.65)];
 }
 
 /** A logarithmic axis of rates. Those below `floor`, and zero, are drawn on it. */

@@ -85,6 +85,12 @@ async function evaluate(data: Data, methods: string[]) {
   showResults(run, findings, failed);
 }
 
+/** Several synthetic cameras are there to be compared. Other hands may not say which camera took them. */
+function suggestProtocol() {
+  if (field("source").value === "synthetic" && number("devices") > 1) field("protocol").value = "devices";
+  else if (field("protocol").value === "devices") field("protocol").value = "first";
+}
+
 async function start() {
   const desk = await Engine.start("full");
   const methods = new Methods(await desk.call("labMenu"));
@@ -96,10 +102,11 @@ async function start() {
     for (const id of SOURCES) Object.assign(byId(id), { hidden: id !== source, disabled: id !== source });
     methods.collected = source === "class";
     say("news", "");
+    suggestProtocol();
   }
 
   function openFolder(files: Files | Promise<Files>) {
-    showSource("folder");
+    if (field("source").value !== "folder") showSource("folder");
     chosenFolder = undefined;
     report(async () => {
       chosenFolder = await folder(desk, await files);
@@ -120,9 +127,7 @@ async function start() {
   }
 
   byId("sources").addEventListener("change", () => showSource());
-  field("devices").addEventListener("change", () => {
-    field("protocol").value = number("devices") > 1 ? "devices" : "first";
-  });
+  field("devices").addEventListener("change", suggestProtocol);
   byId("files").addEventListener("change", () => {
     const { files } = byId<HTMLInputElement>("files");
     if (files?.length) openFolder(chosenFiles(files));
@@ -152,8 +157,9 @@ async function start() {
     byId("cancel").hidden = byId("progress").hidden = true;
   });
   showSource();
+  byId("loading").hidden = true;
   button.disabled = false;
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
-start().catch((error) => say("methods", error.message, true));
+start().catch((error) => say("loading", error.message, true));

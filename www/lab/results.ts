@@ -72,7 +72,7 @@ function details(run: Run, method: MethodFindings) {
   function draw(chosen?: Mistake) {
     const item = (it: Mistake) =>
       html`<li><button type="button" aria-pressed=${it === chosen} @click=${() => show(it)}>
-        <b>${Number(it.score.toPrecision(3))}</b><span>${it.probe} against ${it.reference}</span></button></li>`;
+        <b>${it.score.toFixed(2)}</b><span>${it.probe} against ${it.reference}</span></button></li>`;
     const list = (title: string, genuine: boolean) =>
       html`<div><h3>${title}</h3><ol class="worst">${method.worst
         .filter((it) => it.genuine === genuine)
@@ -110,6 +110,8 @@ export function showResults(run: Run, findings: Findings, failed: (error: Error)
         ${notes.map((note) => html`<p class="warning">${note}</p>`)}
         ${failures.length ? html`<details class="warning"><summary>${counted(failures.length, "failure")}</summary>${unused}</details>` : nothing}
         ${headlines[0]}
+        <p class="note">EER is the equal error rate, and d′ the gap between genuine and impostor scores in standard deviations.
+          A dash means too few comparisons to measure that rate.</p>
         <div class="halves">${curves(methods)}</div>
         ${headlines.slice(1)}
         <div class="row">

@@ -43,6 +43,8 @@ export interface Figure {
   panels(view: View): unknown[];
   /** What the figure now shows, in words. */
   says(view: View): TemplateResult;
+  /** Whether it needs the hand a second time, which for a photo is a bent copy. */
+  again?: boolean;
   formula?: { tex: string[]; where: string };
 }
 

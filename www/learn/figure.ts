@@ -8,6 +8,7 @@ import type { Choice, Figure, Slider, View } from "./chapter";
 import type { Room } from "./room";
 
 const PLAY_MS = 2200;
+const ONE_PHOTO = "There is only one picture of your hand, so the second is a bent copy. A real one would score lower.";
 
 export class LiveFigure {
   readonly element = document.createElement("div");
@@ -134,7 +135,8 @@ export class LiveFigure {
     render(
       html`${view ? html`<div class="panels ${figure.layout}">${figure.panels(view)}</div>` : this.#problem ? nothing : waiting}
         <div class="controls">${controls}</div>
-        <p class="says ${this.#problem ? "error" : ""}" role="status">${this.#problem || (view && figure.says(view))}</p>`,
+        <p class="says ${this.#problem ? "error" : ""}" role="status">${this.#problem || (view && figure.says(view))}</p>
+        ${figure.again && this.room.showsPhoto ? html`<p class="note">${ONE_PHOTO}</p>` : nothing}`,
       this.element,
     );
   }

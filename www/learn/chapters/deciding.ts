@@ -10,14 +10,14 @@ function distributions({ series, value, set }: View) {
   const side = (text: string, textAnchor: "start" | "end", dx: number) =>
     Plot.text([text], { x, frameAnchor: "top", textAnchor, dx, dy: -12, fill: TEXT });
   return chart(
-    "Scores. Drag the line.",
+    "Scores, with the mistakes in bold. Drag the line.",
     {
       marginLeft: 12,
       x: { label: "Similarity", domain: series("span"), ticks: 5 },
       y: { axis: null },
       marks: [
-        bars(series("impostor"), series("span"), IMPOSTOR),
-        bars(series("genuine"), series("span"), GENUINE),
+        bars(series("impostor"), series("span"), IMPOSTOR, [x, 1]),
+        bars(series("genuine"), series("span"), GENUINE, [-1, x]),
         Plot.ruleX([x], { stroke: TEXT, strokeWidth: 2 }),
         Plot.dotX([x], { fill: TEXT, r: 6, frameAnchor: "top", dy: -6 }),
         side("refuse", "end", -10),
@@ -170,6 +170,7 @@ export const fusion: Chapter = {
   figures: [
     {
       name: "fusion",
+      again: true,
       text: "A hand is enrolled on a good camera and comes back before a bad one. A method survives while the owner’s score stands clear of twenty strangers’. Methods fail in different ways, so the last row adds two of them: the outline and the palm’s blocks.",
       controls: {
         blur: { label: "Blur", range: [0, 8, 0.5], value: 0, format: (sigma) => `${sigma} px` },

@@ -61,8 +61,8 @@ const template: Figure = {
     picture("code", "Rebuilt from the palm’s code"),
   ],
   says: ({ number }) =>
-    html`The middle picture comes from <b>${number("coefficients")}</b> numbers; the hand-dct method takes 100. The last one
-    comes from the palm’s code. It looks like noise, yet scores <b>${Math.round(number("forged"))}</b> against that code,
+    html`The middle picture comes from <b>${number("coefficients")}</b> numbers; the hand-dct method takes 100. The last
+    looks like noise, yet scores <b>${Math.round(number("forged"))}</b> against the code it came from,
     where a match needs 40. So templates are stored encrypted.`,
   formula: {
     tex: ["\\hat{x} = \\sum_k X_k\\, \\varphi_k"],
@@ -72,6 +72,7 @@ const template: Figure = {
 
 const print: Figure = {
   name: "print",
+  again: true,
   heading: "A picture of a picture",
   text: "A matcher asks whether two palms look alike, never whether one is alive. Here another picture of the hand is printed, in simulation, and shown to the camera. How good must the print be?",
   controls: { dots: { label: "Dots across the print", range: [30, 240, 5], value: 40 } },

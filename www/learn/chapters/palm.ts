@@ -39,6 +39,7 @@ const filter: Figure = {
 
 const keypoints: Figure = {
   name: "keypoints",
+  again: true,
   heading: "Matching keypoints",
   text: "SIFT picks out small, distinctive spots and looks for each in the other palm. Chance finds some pairs between any two hands, but true pairs all move the same way.",
   controls: { stranger, unchecked: { label: "Keep the pairs", options: ["That agree", "All"] } },
@@ -50,6 +51,7 @@ const keypoints: Figure = {
 
 const blocks: Figure = {
   name: "blocks",
+  again: true,
   heading: "Letting the blocks move",
   text: "A palm in the air bends, so two codes never lie exactly on each other. Palmaris cuts one into blocks and lets each move a little, at a price. The same hand clicks into place. Another hand has no place to click into.",
   controls: { share: { label: "Move the blocks", range: [0, 1, 0.02], value: 0, format: whole, play: true }, stranger },
