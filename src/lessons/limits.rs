@@ -15,7 +15,7 @@ pub fn template(lesson: &Lesson) -> Result<Scene> {
     let hand = lesson.kept("normalised", &[], || sitting.sample(lesson.networks).get::<Normalised>())?;
     let (grey, diagonals) = (Wrist::Taper.finish(&hand.grey), lesson.controls.count("diagonals", 1..=44));
     let (encoder, patch) = (Encoder::default(), reference_patch(lesson)?);
-    let code = encoder.encode(&*patch);
+    let code = encoder.encode(&patch);
     // Each layer is a band of the palm's detail, so their sum is a palm of sorts, which is encoded like any other.
     let sum = (1..LAYERS).fold(code.picture(0), |sum, layer| sum.zip(&code.picture(layer), |a, b| a + b));
     let levels = sum.warp(patch::SIDE, patch::SIDE, |at| at * CELLS as f32 / patch::SIDE as f32);

@@ -9,7 +9,7 @@ use super::sitting::Sitting;
 use super::{Lesson, Scene};
 use crate::Result;
 use crate::frame::Plane;
-use crate::hand::{Patch, patch};
+use crate::hand::{Patch, patch, texture};
 use crate::methods::morales::{Msift, Region};
 use crate::methods::palm::{self, Alignment, BLOCKS, CELLS, Encoder, LAYERS, Warp};
 use crate::methods::{Options, Pairwise};
@@ -31,6 +31,11 @@ fn creases(patch: &Patch) -> image::GrayImage {
     greys(&detail.zip(&patch.skin.to_plane(), |detail, skin| if skin > 0.0 { detail } else { -0.3 }), [-0.32, 0.16])
 }
 
+/// What the encoder takes the signs of.
+fn responses(patch: &Patch, encoder: &Encoder, wavelength: f32) -> [Plane; 8] {
+    encoder.responses(&texture::flatten(&patch.levels, encoder.shading), wavelength)
+}
+
 fn on_skin(patch: &Patch, cells: &Plane, outside: f32) -> Plane {
     Plane::from_fn(CELLS, CELLS, |x, y| if patch.skin.get(x * STEP, y * STEP) { cells[(x, y)] } else { outside })
 }
@@ -39,7 +44,7 @@ pub fn filter(lesson: &Lesson) -> Result<Scene> {
     let (patch, encoder) = (reference_patch(lesson)?, Encoder::default());
     let direction = lesson.controls.count("direction", 0..=7);
     let wavelength = encoder.wavelengths[lesson.controls.count("layer", 0..=LAYERS - 1)];
-    let response = &encoder.responses(&patch.levels, wavelength)[direction];
+    let response = &responses(&patch, &encoder, wavelength)[direction];
     // A filter's response to one bright point is the filter itself. It is drawn at three times its size.
     let point = Plane::from_fn(patch::SIDE, patch::SIDE, |x, y| f32::from([x, y] == [patch::SIDE / 2; 2]));
     let kernel = &encoder.responses(&point, 3.0 * wavelength)[direction];
@@ -88,7 +93,7 @@ pub fn blocks(lesson: &Lesson) -> Result<Scene> {
     let compared = lesson.kept("alignment", &[whose], || {
         let probe = Patch::usable(&sitting.sample(lesson.networks))?;
         let [first, second] = [&*reference, &probe].map(|patch| encoder.encode(patch));
-        let responses = [&*reference, &probe].map(|patch| encoder.responses(&patch.levels, encoder.wavelengths[LAYER]));
+        let responses = [&*reference, &probe].map(|patch| responses(patch, &encoder, encoder.wavelengths[LAYER]));
         Ok((probe, responses, Alignment::new(&first, &second), palm::score(&first, &second)))
     })?;
     let (probe, [ours, theirs], alignment, score) = &*compared;
