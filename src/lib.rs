@@ -14,6 +14,8 @@ pub mod learn;
 #[cfg(feature = "full")]
 pub mod lessons;
 pub mod methods;
+#[cfg(feature = "full")]
+pub mod panel;
 pub mod parallel;
 mod sample;
 pub mod score;

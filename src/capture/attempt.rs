@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Capture, Fault};
 use crate::frame::Frame;
-use crate::gallery::{self, Decision, Enrolment, Id, Index, Match, Probe, Search};
+use crate::gallery::{self, Decision, Enrolment, Id, Index, Match, MethodScore, Probe, Ruling, Search};
 use crate::hand::{Networks, Patch};
 use crate::score::Score;
 use crate::{Error, Input, Result, Sample};
@@ -31,6 +31,12 @@ pub struct Outcome {
     pub score: f32,
     pub threshold: f32,
     pub method: String,
+    /// Whether the score means a false match rate. If not, nobody is `matched`.
+    pub calibrated: bool,
+    /// Whose hand it is like, by a method that is not calibrated. This verifies nothing.
+    pub resembles: Option<String>,
+    /// Each method's score, if the hand was enrolled with other methods than `palm`.
+    pub scores: Vec<MethodScore>,
     pub liveness: Liveness,
     /// Why the movement check failed.
     pub fault: Option<Fault>,
@@ -47,6 +53,8 @@ pub struct Attempt {
     threshold: Score,
     search: Option<Search>,
     decision: Option<Decision>,
+    resembles: Option<String>,
+    scores: Vec<MethodScore>,
     /// The enrolment that the decision names.
     matched: Option<Enrolment>,
     movement_asked: bool,
@@ -56,7 +64,16 @@ impl Attempt {
     /// Without a capture, it takes stills.
     pub fn new(capture: Option<Capture>, threshold: Score) -> Self {
         let source = capture.map_or(Source::Stills(Vec::new(), None), |capture| Source::Camera(Box::new(capture)));
-        Self { source, threshold, search: None, decision: None, matched: None, movement_asked: false }
+        Self {
+            source,
+            threshold,
+            search: None,
+            decision: None,
+            resembles: None,
+            scores: Vec::new(),
+            matched: None,
+            movement_asked: false,
+        }
     }
 
     pub fn capture(&mut self) -> Result<&mut Capture> {
@@ -102,6 +119,19 @@ impl Attempt {
         Ok(wanted)
     }
 
+    pub fn threshold(&self) -> Score {
+        self.threshold
+    }
+
+    /// Takes the decision of other methods on `candidates`.
+    pub fn accept(&mut self, ruling: Ruling, candidates: Vec<Enrolment>) {
+        let calibrated = ruling.is_calibrated();
+        let Ruling { mut decision, scores } = ruling;
+        self.resembles = decision.matched.take_if(|_| !calibrated).map(|found| found.name.to_string());
+        self.scores = scores;
+        self.decide(decision, candidates);
+    }
+
     fn decide(&mut self, decision: Decision, candidates: Vec<Enrolment>) {
         let named = |hand: &Enrolment| decision.matched.as_ref().is_some_and(|found| found.id == hand.id);
         self.matched = candidates.into_iter().chain(self.matched.take()).find(named);
@@ -130,10 +160,19 @@ impl Attempt {
             matched: decision.matched.clone().filter(|_| fault.is_none()),
             score: decision.score.0,
             threshold: decision.threshold.0,
-            method: "palm".into(),
+            method: self.scores.first().map_or("palm".into(), |first| first.method.clone()),
+            calibrated: self.scores.first().is_none_or(|first| first.calibrated),
+            resembles: self.resembles.clone(),
+            scores: self.scores.clone(),
             liveness,
             fault,
         })
+    }
+
+    /// Whether the run of failed guesses ends. An owner who tries out an uncalibrated method is known by the others.
+    pub fn clears_guesses(&self) -> bool {
+        let passed = |it: &MethodScore| it.calibrated && Score(it.score) >= self.threshold;
+        self.outcome().is_ok_and(|end| end.matched.is_some() || !end.calibrated && end.scores.iter().any(passed))
     }
 
     /// The enrolment that was recognised, made anew from this attempt if it was of another release's encoder.

@@ -50,6 +50,12 @@ pub struct Glimpse<'a> {
     pub time: f64,
 }
 
+/// The last frame of a burst, with the hand in its pixels.
+pub struct Still {
+    pub frame: Frame,
+    pub hand: Landmarks,
+}
+
 enum Task {
     Enrol(Box<Views>),
     Palm,
@@ -76,6 +82,8 @@ pub struct Capture {
     times: Option<[f64; 3]>,
     probe: Option<(Probe, Rest)>,
     checked: Option<std::result::Result<(), Fault>>,
+    /// One for each view, if they were asked for.
+    stills: Option<Vec<Still>>,
 }
 
 impl Capture {
@@ -91,7 +99,17 @@ impl Capture {
 
     fn new(task: Task) -> Self {
         let (follower, gatherer, sign) = Default::default();
-        Self { task, follower, gatherer, sign, status: Status::Running, times: None, probe: None, checked: None }
+        Self {
+            task,
+            follower,
+            gatherer,
+            sign,
+            status: Status::Running,
+            times: None,
+            probe: None,
+            checked: None,
+            stills: None,
+        }
     }
 
     /// The longer side to which the next frame can be scaled down.
@@ -102,6 +120,15 @@ impl Capture {
     /// The palm, once it is captured.
     pub fn probe(&self) -> Option<&Probe> {
         self.probe.as_ref().map(|(probe, _)| probe)
+    }
+
+    /// Keeps a whole frame of each view, for methods that need more of the hand than its palm.
+    pub fn keep_stills(&mut self) {
+        self.stills = Some(Vec::new());
+    }
+
+    pub fn take_stills(&mut self) -> Vec<Still> {
+        self.stills.take().unwrap_or_default()
     }
 
     /// How the movement check ended, if it has.
@@ -192,7 +219,7 @@ impl Capture {
             _ => {}
         }
         let instruction = match self.gatherer.step(glimpse, hand) {
-            Ok(burst) => self.take(burst, time).map(|()| Instruction::HoldStill)?,
+            Ok(burst) => self.take(burst, glimpse).map(|()| Instruction::HoldStill)?,
             Err(instruction) => instruction,
         };
         let [first, _, achieved] = self.times.unwrap_or([time; 3]);
@@ -206,10 +233,17 @@ impl Capture {
         Ok(instruction)
     }
 
-    fn take(&mut self, burst: Burst, time: f64) -> Result<()> {
+    fn take(&mut self, burst: Burst, glimpse: &Glimpse) -> Result<()> {
+        let time = glimpse.time;
         self.achieve(time);
+        if let Some(stills) = &mut self.stills {
+            stills.push(Still { frame: glimpse.frame.clone(), hand: follow::scaled(&burst.hand, 1.0 / glimpse.scale) });
+        }
         match &mut self.task {
-            Task::Enrol(views) => views.add(burst, time),
+            Task::Enrol(views) => {
+                views.add(burst, time);
+                self.stills.iter_mut().for_each(|stills| stills.truncate(views.count()));
+            }
             Task::Palm => {
                 self.probe = Some((Probe::from_bursts(&[burst.patches])?, Rest::of(&burst.hand)));
                 self.status = Status::Done;

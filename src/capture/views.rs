@@ -35,6 +35,11 @@ impl Views {
         (self.step as f32 + of_burst) / VIEWS as f32
     }
 
+    /// How many bursts it has kept.
+    pub fn count(&self) -> usize {
+        self.bursts.len()
+    }
+
     /// The movement to ask for, until it is made or has been waited for long enough.
     pub fn request(&self, hand: &Landmarks, shorter_side: f32, time: f64) -> Option<Instruction> {
         let (last, _) = self.last.as_ref().filter(|(_, asked)| time - asked < WAIT)?;

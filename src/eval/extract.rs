@@ -45,6 +45,22 @@ impl Extractor {
         Extracted { features, seconds, digest: digest(sample.frame().pixels()) }
     }
 
+    /// Fails with the first method that does, and keeps nothing but the features.
+    pub fn extract_all(&self, sample: &Sample) -> Result<Extracted> {
+        let features = self.matchers.iter().map(|matcher| matcher.extract(sample).map(Ok)).collect::<Result<_>>()?;
+        Ok(Extracted { features, seconds: vec![0.0; self.matchers.len()], digest: 0 })
+    }
+
+    pub fn matchers(&self) -> &[Matcher] {
+        &self.matchers
+    }
+
+    /// Where each of a recipe's methods is among [`matchers`](Self::matchers).
+    pub fn parts(&self, recipe: &Recipe) -> Vec<usize> {
+        let names: Vec<_> = self.matchers.iter().map(Matcher::name).collect();
+        recipe.parts().iter().filter_map(|part| names.iter().position(|name| *name == part.name())).collect()
+    }
+
     /// Stands for an image that could not be read.
     pub fn failed(&self, reason: &str) -> Extracted {
         let count = self.matchers.len();
@@ -115,7 +131,7 @@ impl Extractor {
 }
 
 impl Extracted {
-    pub(super) fn of(&self, part: usize) -> Option<&Features> {
+    pub fn of(&self, part: usize) -> Option<&Features> {
         self.features[part].as_ref().ok()
     }
 
@@ -125,7 +141,7 @@ impl Extracted {
 }
 
 /// A hash that is the same in every build, unlike the standard library's. It is never zero.
-pub(crate) fn digest(bytes: &[u8]) -> u64 {
+fn digest(bytes: &[u8]) -> u64 {
     let (words, rest) = bytes.as_chunks::<8>();
     let words = words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| u64::from(byte)));
     words

@@ -92,7 +92,7 @@ impl Evaluation {
     }
 
     pub(super) fn view(&self, recipe: &Recipe) -> View<'_> {
-        View::new(self, self.parts(recipe), recipe.fusion())
+        View::new(self, self.extractor.parts(recipe), recipe.fusion())
     }
 
     fn used(&self) -> impl Iterator<Item = &Scored> {
@@ -172,7 +172,7 @@ impl Evaluation {
         let untrained_weights = |recipe: &&Recipe| {
             let unseen =
                 |&part: &usize| self.enrolled[0][part].learnt.as_ref().is_ok_and(|it| it.spread.genuine.count == 0);
-            recipe.is_fusion() && self.parts(recipe).iter().any(unseen)
+            recipe.is_fusion() && self.extractor.parts(recipe).iter().any(unseen)
         };
         if let Some(recipe) = self.recipes.iter().find(untrained_weights) {
             notes

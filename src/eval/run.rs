@@ -236,14 +236,9 @@ impl Evaluation {
             return Ok(learnt.clone());
         }
         let people: Vec<_> = self.plan.galleries[gallery].iter().map(|images| self.features(images, part)).collect();
-        let fused = self.recipes.iter().any(|recipe| recipe.is_fusion() && self.parts(recipe).contains(&part));
+        let fused =
+            self.recipes.iter().any(|recipe| recipe.is_fusion() && self.extractor.parts(recipe).contains(&part));
         Learnt::train(matcher, &people, fused)
-    }
-
-    /// Where each of a recipe's methods is among the extractor's.
-    pub(super) fn parts(&self, recipe: &Recipe) -> Vec<usize> {
-        let names: Vec<_> = self.extractor.matchers.iter().map(|matcher| matcher.name()).collect();
-        recipe.parts().iter().filter_map(|part| names.iter().position(|name| *name == part.name())).collect()
     }
 
     /// Compares a probe with the templates. Workers that were given the same references can share this work.

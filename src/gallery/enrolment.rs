@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::template::Template;
-use super::{Name, Probe};
+use super::{Measures, Name, Probe};
 use crate::hand::Side;
 use crate::score::Score;
 use crate::{Error, Result};
@@ -40,7 +40,7 @@ impl TryFrom<String> for Id {
     }
 }
 
-/// One hand under one name. It holds codes of the palm's lines, and no pixels.
+/// One hand under one name. It holds codes of the palm's lines and, if other methods were chosen, their features.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Enrolment {
     pub id: Id,
@@ -49,27 +49,57 @@ pub struct Enrolment {
     pub created: u64,
     /// The movement check's poses that this hand cannot make.
     pub skipped_poses: Vec<String>,
-    pub(super) template: Template,
+    /// Missing only if other methods were chosen and no palm could be read, as on the back of a hand.
+    pub(super) template: Option<Template>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) measures: Option<Measures>,
 }
 
 impl Enrolment {
     /// Fails unless the frames are good enough to keep and show one and the same palm.
     pub fn new(id: Id, name: Name, created: u64, frames: &Probe) -> Result<Self> {
-        Ok(Self { id, name, created, skipped_poses: Vec::new(), template: Template::new(frames)? })
+        Ok(Self {
+            id,
+            name,
+            created,
+            skipped_poses: Vec::new(),
+            template: Some(Template::new(frames)?),
+            measures: None,
+        })
+    }
+
+    /// With other methods' features beside the palm's template, or in its place.
+    pub fn measured(id: Id, name: Name, created: u64, measures: Measures, frames: Option<&Probe>) -> Result<Self> {
+        let template = frames.map(Template::new).transpose()?;
+        Ok(Self { id, name, created, skipped_poses: Vec::new(), template, measures: Some(measures) })
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        self.template.as_ref().map_or(self.measures.is_some(), Template::is_valid)
+    }
+
+    pub fn has_palm(&self) -> bool {
+        self.template.is_some()
+    }
+
+    /// The methods that were chosen when it was enrolled, unless that was `palm` alone.
+    pub fn methods(&self) -> Option<&str> {
+        self.measures.as_ref().map(|measures| &*measures.methods)
     }
 
     pub fn side(&self) -> Option<Side> {
-        self.template.side
+        self.template.as_ref()?.side
     }
 
-    /// How many views of the palm it holds.
+    /// How many views of the hand it holds.
     pub fn references(&self) -> usize {
-        self.template.references.len()
+        let measured = self.measures.as_ref().map_or(0, |measures| measures.views.len());
+        self.template.as_ref().map_or(measured, |template| template.references.len())
     }
 
     /// The score of a whole attempt, however many frames and references it compares.
     pub fn score(&self, probe: &Probe) -> Score {
-        self.template.score(probe)
+        self.template.as_ref().map_or(Score(0.0), |template| template.score(probe))
     }
 
     /// Keeps a view from a verified attempt too, so that its room and camera are recognised more easily.
@@ -77,18 +107,18 @@ impl Enrolment {
         if self.score(probe) < threshold {
             return Err(Error::Unusable("this palm does not match the enrolment, so it cannot be added".into()));
         }
-        self.template.add(probe);
+        self.template.iter_mut().for_each(|template| template.add(probe));
         Ok(())
     }
 
     /// Whether its template comes from this release's encoder.
     pub fn is_current(&self) -> bool {
-        self.template.is_current()
+        self.template.as_ref().is_none_or(Template::is_current)
     }
 
     /// Brings a template from another release's encoder up to date from a verified attempt. Says whether it did.
     pub fn renew(&mut self, probe: &Probe, threshold: Score) -> bool {
         let due = !self.is_current() && self.score(probe) >= threshold;
-        due && Template::new(probe).map(|template| self.template = template).is_ok()
+        due && Template::new(probe).map(|template| self.template = Some(template)).is_ok()
     }
 }

@@ -19,7 +19,7 @@ impl Enrolment {
         match checked.and_then(|(body, _)| body.strip_prefix(MAGIC)?.split_first()) {
             Some((&VERSION, body)) => {
                 let enrolment = ciborium::from_reader::<Self, _>(body).ok();
-                enrolment.filter(|enrolment| enrolment.template.is_valid()).ok_or(Error::Damaged)
+                enrolment.filter(Self::is_valid).ok_or(Error::Damaged)
             }
             Some((&version, _)) if version > VERSION => Err(Error::Newer(version.into())),
             _ => Err(Error::Damaged),

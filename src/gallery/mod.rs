@@ -6,12 +6,14 @@
 pub mod archive;
 mod enrolment;
 mod format;
+mod measures;
 mod name;
 mod probe;
 mod search;
 mod template;
 
 pub use enrolment::{Enrolment, Id};
+pub use measures::{Measures, MethodScore, Ruling};
 pub use name::Name;
 pub use probe::Probe;
 pub use search::{Index, Search};
@@ -37,11 +39,11 @@ pub struct Match {
 }
 
 impl Decision {
-    fn undecided(threshold: Score) -> Self {
+    pub(crate) fn undecided(threshold: Score) -> Self {
         Self { matched: None, score: Score(0.0), threshold }
     }
 
-    fn consider(&mut self, enrolment: &Enrolment, score: Score) {
+    pub(crate) fn consider(&mut self, enrolment: &Enrolment, score: Score) {
         if score > self.score {
             self.score = score;
             let found = || Match { id: enrolment.id, name: enrolment.name.clone(), side: enrolment.side() };

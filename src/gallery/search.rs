@@ -28,9 +28,10 @@ struct Summary {
 impl Enrolment {
     /// A small summary for an [`Index`]. Store it beside the enrolment, and again whenever that changes.
     pub fn sketch(&self) -> Vec<u8> {
-        let sketch = Sketch::of(&self.template.references[0]).as_bytes().to_vec();
+        let Some(template) = &self.template else { return Vec::new() };
+        let sketch = Sketch::of(&template.references[0]).as_bytes().to_vec();
         let mut bytes = Vec::new();
-        ciborium::into_writer(&Summary { encoder: self.template.encoder.clone(), sketch }, &mut bytes)
+        ciborium::into_writer(&Summary { encoder: template.encoder.clone(), sketch }, &mut bytes)
             .expect("writing to memory cannot fail");
         bytes
     }
@@ -47,6 +48,10 @@ pub struct Index {
 impl Index {
     /// Adds a hand, or replaces its sketch.
     pub fn insert(&mut self, id: Id, sketch: &[u8]) -> Result<()> {
+        // A hand that was enrolled without its palm has no sketch.
+        if sketch.is_empty() {
+            return Ok(());
+        }
         let Summary { encoder, sketch } = ciborium::from_reader(sketch).map_err(|_| Error::Damaged)?;
         let sketch = Sketch::from_bytes(&sketch).filter(|_| encoder.is_valid()).ok_or(Error::Damaged)?;
         let known = self.encoders.iter().position(|known| *known == encoder).unwrap_or_else(|| {

@@ -57,11 +57,13 @@ impl Spread {
         f64::from(score - self.lowest) / f64::from(self.highest - self.lowest).max(1e-9)
     }
 
-    /// Whether a score is fewer deviations from the genuine mean than from the impostors'.
-    pub fn accepts(&self, score: f32) -> bool {
+    /// The score that is as many deviations from the genuine mean as from the impostors'.
+    pub fn threshold(&self) -> f64 {
+        let [own, other] = [self.genuine, self.impostor].map(|scores| scores.variance().sqrt().max(1e-9));
         // With no genuine scores to go by, three deviations pass about one Gaussian impostor in a thousand.
-        let below = (self.genuine.mean - f64::from(score)) / self.genuine.variance().sqrt().max(1e-9);
-        self.z(score) > if self.genuine.count < 2 { 3.0 } else { below }
+        let deviations =
+            if self.genuine.count < 2 { 3.0 } else { (self.genuine.mean - self.impostor.mean) / (own + other) };
+        self.impostor.mean + deviations * other
     }
 }
 
@@ -175,7 +177,7 @@ impl Fuser {
                 (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
             }
             Rule::Vote => {
-                let votes = pairs().filter(|(similarity, spread)| spread.accepts(*similarity)).count();
+                let votes = pairs().filter(|(similarity, spread)| f64::from(*similarity) > spread.threshold()).count();
                 return (votes as f64 + 0.5 * sum() / (1.0 + sum().abs())) as f32;
             }
             // Only scores from 0 to 1 can be multiplied: two negative ones would make a good match.

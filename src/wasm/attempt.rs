@@ -21,11 +21,11 @@ thread_local! {
     static INDEX: RefCell<Index> = RefCell::default();
 }
 
-fn with_attempt<T>(work: impl FnOnce(&mut Attempt) -> Answer<T>) -> Answer<T> {
+pub fn with_attempt<T>(work: impl FnOnce(&mut Attempt) -> Answer<T>) -> Answer<T> {
     ATTEMPT.with_borrow_mut(|attempt| work(attempt.as_mut().ok_or(Error::Invalid("no attempt is under way".into()))?))
 }
 
-fn sixteen(random: &[u8]) -> Answer<[u8; 16]> {
+pub fn sixteen(random: &[u8]) -> Answer<[u8; 16]> {
     Ok(random.try_into().map_err(|_| Error::Invalid("16 random bytes are needed".into()))?)
 }
 
@@ -33,6 +33,7 @@ fn sixteen(random: &[u8]) -> Answer<[u8; 16]> {
 pub fn begin_attempt(camera: bool, enrolling: bool, false_match_rate: Option<f64>) -> Answer<()> {
     let threshold = false_match_rate.map_or(Ok(Score::DEFAULT_THRESHOLD), Score::for_false_match_rate)?;
     let capture = camera.then(if enrolling { Capture::for_enrolment } else { Capture::for_recognition });
+    end_attempt();
     ATTEMPT.set(Some(Attempt::new(capture, threshold)));
     Ok(())
 }
@@ -41,6 +42,8 @@ pub fn begin_attempt(camera: bool, enrolling: bool, false_match_rate: Option<f64
 #[wasm_bindgen(js_name = endAttempt)]
 pub fn end_attempt() {
     ATTEMPT.set(None);
+    #[cfg(feature = "full")]
+    super::methods::forget();
 }
 
 #[wasm_bindgen(js_name = frameSize)]
@@ -55,6 +58,10 @@ pub fn step(width: u32, height: u32, rgba: &[u8], scale: f32, time: f64) -> Answ
 }
 
 pub fn add_still(frame: &Frame) -> Answer<()> {
+    #[cfg(feature = "full")]
+    if let Some(added) = super::methods::add_still(frame) {
+        return added;
+    }
     with_networks(|networks| with_attempt(|attempt| Ok(attempt.add_still(networks, frame)?)))
 }
 
@@ -118,6 +125,11 @@ pub fn check_movement(random: &[u8]) -> Answer<bool> {
 #[wasm_bindgen]
 pub fn outcome() -> Answer<Ts<Outcome>> {
     with_attempt(|attempt| typed(attempt.outcome()?))
+}
+
+#[wasm_bindgen(js_name = clearsGuesses)]
+pub fn clears_guesses() -> Answer<bool> {
+    with_attempt(|attempt| Ok(attempt.clears_guesses()))
 }
 
 #[wasm_bindgen]

@@ -11,6 +11,8 @@ mod lab;
 mod lab_sources;
 #[cfg(feature = "full")]
 mod lessons;
+#[cfg(feature = "full")]
+mod methods;
 mod records;
 #[cfg(feature = "full")]
 mod thermal;

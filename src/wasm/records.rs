@@ -29,6 +29,8 @@ pub struct Hand {
     pub references: usize,
     #[tsify(type = "Pose[]")]
     pub skipped_poses: Vec<String>,
+    /// The methods that it was enrolled with, unless that was `palm` alone.
+    pub method: Option<String>,
 }
 
 /// An enrolment and all that is stored beside it.
@@ -52,6 +54,7 @@ impl From<&Enrolment> for Packed {
             created: enrolment.created,
             references: enrolment.references(),
             skipped_poses: enrolment.skipped_poses.clone(),
+            method: enrolment.methods().map(String::from),
         };
         let (sketch, bytes) = (enrolment.sketch().into(), enrolment.to_bytes().into());
         Self { hand, name_key: enrolment.name.key(), sketch, enrolment: bytes }

@@ -90,12 +90,13 @@ export class Gallery {
       await ownHands();
       await job.capture(true, this.#options.falseMatchRate);
       job.releaseCamera();
-      const record = await job.call("enrol", name, random(), Date.now(), skipped);
+      const record = await job.call(job.hasMethods ? "enrolWithMethods" : "enrol", name, random(), Date.now(), skipped);
       return this.#store.exclusively(async () => {
         // Another tab may have taken the name meanwhile.
         const own = await ownHands();
-        await this.#recogniser.search(job);
-        const twin = (await job.call("outcome")).matched;
+        const hasPalm = record.sketch.length > 0;
+        if (hasPalm) await this.#recogniser.search(job);
+        const twin = hasPalm ? (await job.call("outcome")).matched : undefined;
         if (own.some(({ id, side }) => id === twin?.id || side === record.hand.side)) {
           throw new PalmarisError("already-enrolled");
         }
@@ -241,8 +242,11 @@ export class Gallery {
     this.#engine = this.#engine.then((engine) => void engine?.close(new PalmarisError("aborted")));
   }
 
-  #recognise(name: string | undefined, options: RecogniseOptions): Promise<Outcome> {
-    return this.#run(options, async (job) => {
+  async #recognise(name: string | undefined, options: RecogniseOptions): Promise<Outcome> {
+    const outcomeOrMethod = await this.#run(options, async (job) => {
+      // A hand's own methods may need the other build, so the attempt starts again with them.
+      const method = name !== undefined && !options.method && (await this.#recogniser.enrolledWith(job, name));
+      if (method) return method;
       const outcome = await this.#recogniser.recognise(job, name, { ...this.#options, ...options });
       if (!outcome.matched) return outcome;
       const renewed = await job.call("renewed");
@@ -250,6 +254,8 @@ export class Gallery {
       if (renewed) await this.#renew(renewed).catch(() => {});
       return this.#proofs.issue(outcome, outcome.matched.id);
     });
+    if (typeof outcomeOrMethod !== "string") return outcomeOrMethod;
+    return this.#recognise(name, { ...options, method: outcomeOrMethod });
   }
 
   #renew(record: Packed): Promise<void> {

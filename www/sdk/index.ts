@@ -1,6 +1,6 @@
 // The public API. `./element` adds <palmaris-capture>.
 
-export type { Fault, Guidance, Hand, Instruction, Liveness, OnClash, Outcome, Pose } from "../../pkg/core";
+export type { Fault, Guidance, Hand, Instruction, Liveness, MethodScore, OnClash, Outcome, Pose } from "../../pkg/core";
 export type {
   Experiment,
   Findings,

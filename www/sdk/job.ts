@@ -12,6 +12,10 @@ export interface CaptureOptions {
   source?: MediaStream | Image | Image[];
   /** Which camera to open. The default is `"front"`. */
   camera?: CameraChoice;
+  /** Methods or fusions other than `"palm"`, such as `"widths+msift,olof"`. The first decides. */
+  method?: string;
+  /** A model for them from `palmaris train` or the Lab, in place of one made from synthetic people. */
+  model?: Blob | Uint8Array;
   signal?: AbortSignal;
 }
 
@@ -32,10 +36,15 @@ const isStream = (source: unknown): source is MediaStream =>
 const imagesOf = ({ source }: CaptureOptions) =>
   source === undefined || isStream(source) ? undefined : [source].flat();
 
-export const needsFullBuild = (options: CaptureOptions) => imagesOf(options)?.some(isFile) ?? false;
+const choosesMethods = ({ method = "palm" }: CaptureOptions) => method !== "palm";
+
+export const needsFullBuild = (options: CaptureOptions) =>
+  choosesMethods(options) || (imagesOf(options)?.some(isFile) ?? false);
 export const random = () => crypto.getRandomValues(new Uint8Array(16));
 
 export class Job {
+  /** Whether the attempt uses other methods than `palm`. */
+  hasMethods = false;
   #stream?: MediaStream;
   #frames?: ReturnType<typeof frames>;
 
@@ -54,12 +63,16 @@ export class Job {
 
   /** Begins an attempt, and returns once it has a palm. */
   async capture(enrolling: boolean, falseMatchRate?: number) {
-    const { source, camera = "front" } = this.options;
+    const { source, camera = "front", method = "palm", model } = this.options;
     const images = imagesOf(this.options);
     if (images && (images.length === 0 || images.length > MAX_IMAGES)) {
       throw new PalmarisError("invalid", `Choose from 1 to ${MAX_IMAGES} photos of one hand.`);
     }
     await this.call("beginAttempt", !images, enrolling, falseMatchRate);
+    if (choosesMethods(this.options)) {
+      const bytes = model instanceof Blob ? new Uint8Array(await model.arrayBuffer()) : model;
+      this.hasMethods = await this.call("useMethods", method, bytes);
+    }
     const networks = unlessAborted(this.engine.loadNetworks(), this.signal);
     if (images) {
       await networks;

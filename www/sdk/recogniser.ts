@@ -35,12 +35,26 @@ export class Recogniser {
     await this.#store.exclusively(async () => {
       await this.#store.setGuesses(await job.call("countGuess", await this.#guessesIfAllowed(job), Date.now() / 1000));
     });
-    await (claimed ? job.call("verify", claimed) : this.search(job));
+    if (job.hasMethods) await this.#compareWithMethods(job, claimed);
+    else await (claimed ? job.call("verify", claimed) : this.search(job));
     if (movementCheck && (await job.call("checkMovement", random()))) await job.watch();
     job.releaseCamera();
     const outcome = await job.call("outcome");
-    if (outcome.matched) await this.#store.exclusively(() => this.#store.setGuesses());
+    if (await job.call("clearsGuesses")) await this.#store.exclusively(() => this.#store.setGuesses());
     return outcome;
+  }
+
+  /** The methods that all of a name's hands were enrolled with, unless that is `palm` alone. */
+  async enrolledWith(job: Job, name: string): Promise<string | undefined> {
+    const entries = await this.#store.named(await job.call("nameKey", name));
+    const [method, ...others] = new Set(entries.map(({ hand }) => hand.method));
+    return others.length === 0 ? method : undefined;
+  }
+
+  /** These methods have no index, so every hand that has any is read. */
+  async #compareWithMethods(job: Job, claimed?: Uint8Array[]) {
+    const all = await this.#store.readable((await this.#store.entries()).filter(({ hand }) => hand.method));
+    await job.call("compareWithMethods", claimed ?? all, all);
   }
 
   /** Looks for the attempt's palm among all hands, decrypting only the short list. */

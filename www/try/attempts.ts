@@ -4,6 +4,7 @@ import { html, render } from "lit";
 import { type Gallery, type Outcome, PalmarisError, type Pose, TEXTS } from "palmaris";
 import { byId } from "../site/dom";
 import type { Access } from "./access";
+import { chosenMethods } from "./methods";
 import { enrolled, type Message, recognised, show } from "./result";
 import { captureOptions, chooseSource, currentSource, refreshCameras } from "./sources";
 
@@ -33,7 +34,7 @@ export function startAttempts(gallery: Gallery, access: Access) {
 
   async function attempt(action: (typeof ACTIONS)[number], signal: AbortSignal): Promise<Message> {
     const name = byId<HTMLInputElement>("name").value;
-    const options = { ...(await captureOptions(action === "enrol")), signal };
+    const options = { ...(await captureOptions(action === "enrol")), ...chosenMethods(), signal };
     if (action === "enrol") {
       const skipPoses = [...byId("poses").querySelectorAll<HTMLInputElement>(":checked")].map(
         ({ value }) => value as Pose,
@@ -47,7 +48,7 @@ export function startAttempts(gallery: Gallery, access: Access) {
     }
     const movementCheck = byId<HTMLInputElement>("movement").checked && !options.source;
     const outcome = await (action === "verify"
-      ? gallery.verify(name, { ...options, movementCheck })
+      ? gallery.verify(name, { ...options, method: undefined, movementCheck })
       : gallery.identify({ ...options, movementCheck }));
     const message = recognised(outcome, action === "identify", movementCheck);
     if (!outcome.matched) return message;
@@ -55,6 +56,8 @@ export function startAttempts(gallery: Gallery, access: Access) {
     const ownHands = (await gallery.list()).filter((hand) => hand.name === outcome.matched?.name);
     const other = currentSource() === "samples" ? "another sample" : "your other hand";
     if (ownHands.length === 1) message.lines.push(`Now try ${other}: it should be refused.`);
+    // Only the default method learns a room.
+    if (outcome.method !== "palm") return message;
     return { ...message, offers: { "Add this room": () => run(() => addRoom(outcome)) } };
   }
 

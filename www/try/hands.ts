@@ -6,7 +6,7 @@ import { posePicture } from "palmaris/element";
 import { ask } from "../site/dialog";
 import { byId, counted } from "../site/dom";
 import type { Access } from "./access";
-import { sideOf } from "./result";
+import { methodsOf, sideOf } from "./result";
 
 /** A longer list would be slow to draw and no use to scroll through, so it gets a filter. */
 const MAX_ROWS = 50;
@@ -30,6 +30,7 @@ export function drawHands(gallery: Gallery, hands: Hand[], problems: Problem[], 
         <div>
           <bdi>${hand.name}</bdi>
           <p class="note">${sideOf(hand)} · ${counted(hand.references, "view")} · ${day.format(hand.created).replaceAll(" ", "\u00a0")}</p>
+          ${hand.method ? html`<p class="note">${methodsOf(hand)}</p>` : nothing}
         </div>
         ${deleter(hand.id, `${hand.name}, ${sideOf(hand)}`)}
       </li>`,

@@ -8,6 +8,7 @@ import { Access } from "./access";
 import { startAttempts } from "./attempts";
 import { drawHands, drawLocked, drawUnreadable } from "./hands";
 import { drawKeeping, type Keeping } from "./keeping";
+import { startMethods } from "./methods";
 import { show } from "./result";
 import { startSources } from "./sources";
 
@@ -32,6 +33,7 @@ async function refresh(gallery: Gallery, access: Access) {
 async function start() {
   render(html`${posePicture("open")}<p>The camera stays off until you press a button.</p>`, byId("idle"));
   startSources();
+  startMethods();
   const gallery = await openGallery();
   const access = new Access(gallery);
   byId<PalmarisCapture>("camera").gallery = gallery;

@@ -3,34 +3,39 @@
 import { html, nothing, render, type TemplateResult } from "lit";
 import { type Enrolled, type Hand, type Outcome, TEXTS } from "palmaris";
 import { byId } from "../site/dom";
+import { scoreTable } from "./methods";
 
 export interface Message {
   tone?: "good" | "bad" | "problem";
   title?: string;
   lines: (string | false | undefined)[];
   gauge?: TemplateResult;
+  scores?: Outcome["scores"];
   /** Buttons for what to do next, by their labels. */
   offers?: Record<string, () => void>;
 }
 
-export function show({ tone, title, lines, gauge, offers = {} }: Message) {
+export function show({ tone, title, lines, gauge, scores = [], offers = {} }: Message) {
   byId("result").dataset.tone = tone ?? "";
   const paragraphs = lines.map((line) => (line ? html` <p>${line}</p>` : nothing));
   render([title ? html`<strong>${title}</strong>` : nothing, paragraphs], byId("status"));
   const buttons = Object.entries(offers).map(
     ([label, act]) => html`<button class="small" @click=${act}>${label}</button>`,
   );
-  render([gauge, buttons.length > 0 ? html`<div class="row">${buttons}</div>` : nothing], byId("details"));
+  const table = scores.length > 0 ? scoreTable(scores) : nothing;
+  render([gauge, table, buttons.length > 0 ? html`<div class="row">${buttons}</div>` : nothing], byId("details"));
 }
 
 export const sideOf = ({ side }: Pick<Hand, "side">) => (side ? `${side} hand` : "hand");
+
+export const methodsOf = ({ method = "palm" }: Hand) => method.replaceAll(",", ", ");
 
 export function enrolled({ hand, alsoEnrolledAs }: Enrolled): Message {
   return {
     tone: "good",
     title: `Enrolled ${hand.name}`,
     lines: [
-      `The ${sideOf(hand)} is stored on this device, as a code of the palm’s lines.`,
+      `The ${sideOf(hand)} is stored on this device, as ${hand.method ? `features for ${methodsOf(hand)}` : "a code of the palm’s lines"}.`,
       alsoEnrolledAs ? `This hand is already enrolled as ${alsoEnrolledAs}.` : "Now press Verify.",
     ],
   };
@@ -39,7 +44,19 @@ export function enrolled({ hand, alsoEnrolledAs }: Enrolled): Message {
 /** How many strangers it takes for one to reach this score, to two digits. */
 const oneIn = (score: number) => (10 ** (score / 10)).toLocaleString("en", { maximumSignificantDigits: 2 });
 
+function resembled({ resembles, method, scores }: Outcome): Message {
+  return {
+    title: resembles ? `Resembles ${resembles}` : "No resemblance",
+    lines: [
+      `The score of ${method} is not calibrated, so this verifies nobody.`,
+      "Its 40 is only where own hands and others split best in training.",
+    ],
+    scores,
+  };
+}
+
 export function recognised(outcome: Outcome, identifying: boolean, checkAsked: boolean): Message {
+  if (!outcome.calibrated) return resembled(outcome);
   const { matched, score, threshold, fault, liveness } = outcome;
   const [yes, no] = identifying ? ["Identified", "Not recognised"] : ["Verified", "Not verified"];
   // Rounded so that the two figures never contradict the decision.
@@ -58,6 +75,7 @@ export function recognised(outcome: Outcome, identifying: boolean, checkAsked: b
       liveness === "checked" && "The movement check passed.",
       !checkAsked && TEXTS["not-checked"],
     ],
+    scores: outcome.scores,
     gauge: html`<svg class="gauge" aria-hidden="true">
       <rect class="track" y="4" width="100%" height="8" rx="4" />
       <rect class="score" y="4" width="${Math.max(3, Math.min(100, (40 * score) / threshold))}%" height="8" rx="4" />

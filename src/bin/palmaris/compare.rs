@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context as _;
-use palmaris::methods::palm::{self, Code, Encoder};
+use palmaris::Sample;
+use palmaris::gallery::MethodScore;
+use palmaris::hand::Patch;
+use palmaris::methods::palm::{self, Encoder};
 use palmaris::score::Score;
 use palmaris::table::{Table, text_cell};
 use serde_json::json;
 
-use crate::context::{Context, Matching, exit_code, in_parallel, read_file, read_palm};
+use crate::context::{Context, Matching, exit_code, in_parallel, read_file, read_frame, read_palm};
+use crate::panel::{Choice, NOT_CALIBRATED, table};
 
 /// Say whether two images show the same palm, or score a table of pairs
 #[derive(clap::Args)]
@@ -24,6 +28,8 @@ pub struct Arguments {
     pairs: Option<PathBuf>,
     #[command(flatten)]
     matching: Matching,
+    #[command(flatten)]
+    choice: Choice,
     /// Print JSON, a line for each pair
     #[arg(long)]
     json: bool,
@@ -31,24 +37,64 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, context: &Context) -> anyhow::Result<ExitCode> {
     let Matching { input, threshold } = arguments.matching;
-    let encode = |paths: &[PathBuf]| -> anyhow::Result<Vec<palmaris::Result<Code>>> {
-        let (networks, encoder) = (context.networks(input)?, Encoder::default());
-        Ok(in_parallel("Reading", paths, |path| Ok(encoder.encode(&read_palm(path, input, networks)?))))
+    let encoder = Encoder::default();
+    let Some(panel) = arguments.choice.panel(None)? else {
+        let encode = |paths: &[PathBuf]| {
+            let networks = context.networks(input)?;
+            Ok(in_parallel("Reading", paths, |path| Ok(encoder.encode(&read_palm(path, input, networks)?))))
+        };
+        let score =
+            |a: &_, b: &_| vec![MethodScore { method: "palm".into(), score: palm::score(a, b).0, calibrated: true }];
+        return compare(arguments, threshold, encode, score);
     };
+    let networks = context.networks(input)?;
+    let judge = panel.judge(&[], networks)?;
+    let read = |path: &PathBuf| {
+        let frame = read_frame(path)?;
+        let sample = Sample::new(&frame, input, networks);
+        let reading = panel.read(&sample)?;
+        let code = panel.needs_palm().then(|| Patch::usable(&sample).map(|palm| encoder.encode(&palm))).transpose()?;
+        Ok(([judge.reduce(&reading)?], judge.enrol(&[reading])?, code))
+    };
+    let calibrated = panel.calibrated().next() == Some(true);
+    if !calibrated {
+        eprintln!("{NOT_CALIBRATED}");
+    }
+    compare(
+        arguments,
+        if calibrated { threshold } else { Score::DEFAULT_THRESHOLD },
+        |paths| Ok(in_parallel("Reading", paths, read)),
+        |(_, claim, a), (probe, _, b)| {
+            judge.scores(claim, probe, a.as_ref().zip(b.as_ref()).map(|(a, b)| palm::score(a, b)))
+        },
+    )
+}
+
+/// Of the `scores` of a pair, the first decides.
+fn compare<T: Sync>(
+    arguments: Arguments,
+    threshold: Score,
+    encode: impl Fn(&[PathBuf]) -> anyhow::Result<Vec<palmaris::Result<T>>>,
+    scores: impl Fn(&T, &T) -> Vec<MethodScore> + Sync,
+) -> anyhow::Result<ExitCode> {
     if let Some(file) = &arguments.pairs {
-        compare_table(file, encode, threshold, arguments.json)?;
+        compare_table(file, encode, |a, b| Score(scores(a, b)[0].score), threshold, arguments.json)?;
         return Ok(ExitCode::SUCCESS);
     }
     let paths: Vec<PathBuf> = arguments.reference.into_iter().chain(arguments.probe).collect();
     let named =
         encode(&paths)?.into_iter().zip(&paths).map(|(code, path)| code.with_context(|| path.display().to_string()));
     let codes = named.collect::<anyhow::Result<Vec<_>>>()?;
-    let score = palm::score(&codes[0], &codes[1]);
+    let scores = scores(&codes[0], &codes[1]);
+    let (score, calibrated) = (Score(scores[0].score), scores[0].calibrated);
     if arguments.json {
-        println!("{}", json!({ "decision": decision(score, threshold), "score": score, "threshold": threshold }));
+        let decision = decision(score, threshold);
+        let line = json!({ "decision": decision, "score": score, "threshold": threshold, "calibrated": calibrated, "scores": scores });
+        println!("{line}");
     } else {
         let verdict = if score >= threshold { "Match" } else { "No match" };
-        println!("{verdict}: score {:.1}, threshold {:.1}", score.0, threshold.0);
+        let caveat = if calibrated { "" } else { " (not calibrated)" };
+        print!("{verdict}{caveat}: score {:.1}, threshold {:.1}\n{}", score.0, threshold.0, table(&scores));
     }
     Ok(exit_code(score >= threshold))
 }
@@ -57,9 +103,10 @@ fn decision(score: Score, threshold: Score) -> &'static str {
     if score >= threshold { "match" } else { "no-match" }
 }
 
-fn compare_table(
+fn compare_table<T: Sync>(
     file: &Path,
-    encode: impl Fn(&[PathBuf]) -> anyhow::Result<Vec<palmaris::Result<Code>>>,
+    encode: impl Fn(&[PathBuf]) -> anyhow::Result<Vec<palmaris::Result<T>>>,
+    score: impl Fn(&T, &T) -> Score + Sync,
     threshold: Score,
     json: bool,
 ) -> anyhow::Result<()> {
@@ -79,7 +126,7 @@ fn compare_table(
         Some(code) => code.as_ref().map_err(|cause| format!("{name}: {cause}")),
         None => Err("the row lacks a path".to_owned()),
     };
-    let scores = in_parallel("Comparing", &pairs, |[reference, probe]| Ok(palm::score(code(reference)?, code(probe)?)));
+    let scores = in_parallel("Comparing", &pairs, |[reference, probe]| Ok(score(code(reference)?, code(probe)?)));
 
     let outcomes = pairs.iter().zip(scores).map(|(pair, score): (_, Result<Score, String>)| match score {
         Ok(score) => (pair, Some(score), decision(score, threshold), None),

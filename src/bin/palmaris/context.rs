@@ -41,7 +41,7 @@ impl Context {
 }
 
 /// How images are read and how strictly they are compared.
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 pub struct Matching {
     /// What the images show
     #[arg(long, value_enum, default_value_t)]

@@ -7,6 +7,7 @@ mod gallery;
 mod inspect;
 mod methods;
 mod models;
+mod panel;
 mod synth;
 mod synth_pairs;
 mod thermal;

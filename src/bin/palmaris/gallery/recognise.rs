@@ -5,12 +5,16 @@ use std::process::ExitCode;
 use std::time::SystemTime;
 
 use anyhow::{Context as _, ensure};
-use palmaris::gallery::{self, Decision, Enrolment, Id, Name, Probe};
+use palmaris::gallery::{self, Decision, Enrolment, Id, Name, Probe, Ruling};
+use palmaris::panel::Panel;
 use serde_json::json;
 
 use super::hand;
 use super::store::Place;
 use crate::context::{Context, Matching, exit_code, in_parallel, read_palm};
+use crate::panel::{self, Choice, NOT_CALIBRATED};
+
+const VERIFIED: [&str; 2] = ["Verified", "Not verified"];
 
 #[derive(clap::Args)]
 struct Attempt {
@@ -19,6 +23,8 @@ struct Attempt {
     images: Vec<PathBuf>,
     #[command(flatten)]
     matching: Matching,
+    #[command(flatten)]
+    choice: Choice,
     #[command(flatten)]
     place: Place,
 }
@@ -30,8 +36,24 @@ impl Attempt {
         Ok(Probe::from_stills(in_parallel("Reading", &self.images, read).into_iter().collect::<Result<_, _>>()?)?)
     }
 
-    fn report(&self, decision: &Decision, [yes, no]: [&str; 2]) -> ExitCode {
-        let Decision { matched, score, threshold } = decision;
+    /// Decides between `hands` with other methods than `palm`, which may train on the `gallery`.
+    fn rule(
+        &self,
+        panel: &Panel,
+        hands: &[&Enrolment],
+        gallery: &[Enrolment],
+        context: &Context,
+    ) -> anyhow::Result<Ruling> {
+        let Matching { input, threshold } = self.matching;
+        let (readings, palm) = panel::read(panel, &self.images, input, context)?;
+        let judge = panel.judge(&Vec::from_iter(gallery), context.networks(input)?)?;
+        Ok(judge.decide(&readings, palm.as_ref(), hands, threshold)?)
+    }
+
+    fn report(&self, ruling: impl Into<Ruling>, words: [&str; 2]) -> ExitCode {
+        let ruling: Ruling = ruling.into();
+        let (Decision { matched, score, threshold }, calibrated) = (&ruling.decision, ruling.is_calibrated());
+        let [yes, no] = if calibrated { words } else { ["Resembles", "No resemblance"] };
         if self.place.json {
             let verdict = if matched.is_some() { "match" } else { "no-match" };
             let (id, name) = (matched.as_ref().map(|found| found.id), matched.as_ref().map(|found| &found.name));
@@ -39,12 +61,17 @@ impl Attempt {
             let line = json!({
                 "decision": verdict, "id": id, "name": name, "side": side,
                 "score": score, "threshold": threshold, "livenessChecked": false,
+                "calibrated": calibrated, "scores": ruling.scores,
             });
             println!("{line}");
         } else {
             let verdict =
                 matched.as_ref().map_or(no.into(), |found| format!("{yes} {} ({})", found.name, hand(found.side)));
             println!("{verdict}: score {:.1}, threshold {:.1}. Liveness was not checked.", score.0, threshold.0);
+            print!("{}", panel::table(&ruling.scores));
+            if !calibrated {
+                println!("{NOT_CALIBRATED}");
+            }
         }
         exit_code(matched.is_some())
     }
@@ -61,15 +88,23 @@ pub struct Enrol {
 
 impl Enrol {
     pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
-        let (name, threshold, probe) = (self.name, self.attempt.matching.threshold, self.attempt.probe(context)?);
+        let (name, Matching { input, threshold }) = (self.name, self.attempt.matching);
+        let panel = self.attempt.choice.panel(None)?;
+        let (readings, probe) = match &panel {
+            Some(panel) => panel::read(panel, &self.attempt.images, input, context)?,
+            None => (Vec::new(), Some(self.attempt.probe(context)?)),
+        };
         let mut random = [0; 16];
         getrandom::fill(&mut random).map_err(|cause| anyhow::anyhow!("cannot make a random id: {cause}"))?;
         let now = SystemTime::UNIX_EPOCH.elapsed()?.as_millis() as u64;
-        let (id, side) = (Id::from_random(random), probe.side());
-        let enrolment = Enrolment::new(id, name.clone(), now, &probe)?;
-        let references = enrolment.references();
+        let id = Id::from_random(random);
+        let enrolment = match &panel {
+            Some(panel) => panel.enrol(id, name.clone(), now, &readings, probe.as_ref())?,
+            None => Enrolment::new(id, name.clone(), now, probe.as_ref().context("no palm was read")?)?,
+        };
+        let (side, references) = (enrolment.side(), enrolment.references());
         let twin = self.attempt.place.update(|store| {
-            let twin = gallery::identify(&probe, &store.enrolments, threshold).matched;
+            let twin = probe.and_then(|probe| gallery::identify(&probe, &store.enrolments, threshold).matched);
             let taken = store.enrolments.iter().any(|known| known.name == name && known.side() == side)
                 || twin.as_ref().is_some_and(|twin| twin.name == name);
             ensure!(
@@ -80,6 +115,9 @@ impl Enrol {
             store.enrolments.push(enrolment);
             Ok(twin.map(|twin| twin.name))
         })?;
+        if panel.is_some_and(|panel| panel.reveals_picture()) {
+            eprintln!("A picture of this hand can be rebuilt from the gallery: keep the file private.");
+        }
         if self.attempt.place.json {
             println!(
                 "{}",
@@ -110,6 +148,11 @@ impl Verify {
         let Attempt { place, matching: Matching { threshold, .. }, .. } = &self.attempt;
         let store = place.read()?;
         let claimed = store.named(&self.name)?;
+        if let Some(panel) = self.attempt.choice.panel(Panel::shared_by(&claimed))? {
+            ensure!(!self.add_room, "only palm learns a room: add --method palm");
+            let ruling = self.attempt.rule(&panel, &claimed, &store.enrolments, context)?;
+            return Ok(self.attempt.report(ruling, VERIFIED));
+        }
         let probe = self.attempt.probe(context)?;
         let decision = gallery::verify(&probe, claimed.iter().copied(), *threshold);
         let matched = claimed.iter().find(|hand| decision.matched.as_ref().is_some_and(|found| found.id == hand.id));
@@ -123,7 +166,7 @@ impl Verify {
                 Ok(())
             })?;
         }
-        Ok(self.attempt.report(&decision, ["Verified", "Not verified"]))
+        Ok(self.attempt.report(decision, VERIFIED))
     }
 }
 
@@ -138,8 +181,11 @@ impl Identify {
     pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
         let store = self.attempt.place.read()?;
         ensure!(!store.enrolments.is_empty(), "the gallery is empty: enrol a hand first");
-        let decision =
-            gallery::identify(&self.attempt.probe(context)?, &store.enrolments, self.attempt.matching.threshold);
-        Ok(self.attempt.report(&decision, ["Identified", "Not recognised"]))
+        let (attempt, all) = (&self.attempt, &store.enrolments);
+        let ruling = match attempt.choice.panel(None)? {
+            Some(panel) => attempt.rule(&panel, &Vec::from_iter(all), all, context)?,
+            None => gallery::identify(&attempt.probe(context)?, all, attempt.matching.threshold).into(),
+        };
+        Ok(attempt.report(ruling, ["Identified", "Not recognised"]))
     }
 }

@@ -1,0 +1,59 @@
+// Enrolling and verifying with the papers' methods.
+
+import { readFileSync } from "node:fs";
+import { expect, test } from "./app.js";
+import { photo } from "./hands.js";
+
+async function choose({ page }, method, fused = "nothing") {
+  if (!(await page.getByLabel("Decide with").isVisible())) await page.getByText("Methods", { exact: true }).click();
+  await page.getByLabel("Decide with").selectOption(method);
+  await page.getByLabel("Fused with").selectOption(fused);
+}
+
+const rows = ({ page }) =>
+  page
+    .locator(".scores tbody tr")
+    .evaluateAll((rows) => rows.map(({ cells }) => `${cells[0].textContent} ${cells[2].textContent}`));
+
+test("the paper's system verifies from a camera after a reload, with each score beside it", async ({ app }) => {
+  await choose(app, "widths", "msift");
+  await app.page.getByRole("checkbox", { name: "olof" }).check();
+  await expect(app.page.locator("#method-notes")).toContainText("widths+msift decides, with a calibrated score");
+  await app.useCamera({ open: photo({}) });
+  expect(await app.press("Enrol", { name: "Ada" })).toMatch(/^Enrolled Ada.*widths\+msift, olof/);
+
+  const later = await app.reload();
+  await expect(later.hands).toContainText("widths+msift");
+  await later.page.getByLabel("Name").fill("Ada");
+  await later.useObedientCamera();
+  expect(await later.press("Verify")).toMatch(/^Verified as Ada.*movement check passed/);
+  expect(await rows(later)).toEqual(["widths+msift yes", "olof yes", "widths no", "msift yes", "palm yes"]);
+  expect(await later.verifyPhoto("Ada", 2)).toMatch(/^Not verified/);
+});
+
+test("a score that is not calibrated says so, and verifies nobody", async ({ app }) => {
+  await choose(app, "appearance-ica");
+  await expect(app.page.locator("#method-notes")).toContainText(/not calibrated.*picture of your hand can be rebuilt/s);
+  await app.enrolPhoto("Ada");
+  const said = await app.press("Verify", { photos: photo({ person: 1 }) });
+  expect(said).toMatch(/^Resembles Ada.*not calibrated/);
+  expect(said).not.toContain("Verified");
+  const outcome = await app.withGallery(
+    (gallery, bytes) => gallery.verify("Ada", { source: new Uint8Array(bytes) }),
+    [...readFileSync(photo({ person: 1 }))],
+  );
+  expect([outcome.matched, outcome.calibrated, outcome.resembles]).toEqual([undefined, false, "Ada"]);
+});
+
+test("a loaded model is checked and used", async ({ app }) => {
+  await choose(app, "widths", "msift");
+  const [model, notes] = [app.page.locator("#model"), app.page.locator("#method-notes")];
+  await model.setInputFiles(photo({}));
+  await expect(notes).toContainText("Cannot read the model");
+  await model.setInputFiles("src/panel/synthetic.model");
+  await expect(notes).toContainText("widths+msift is not calibrated");
+  await app.enrolPhoto("Ada");
+  expect(await app.verifyPhoto("Ada")).toMatch(/^Resembles Ada/);
+  await app.button("Use the synthetic model").click();
+  expect(await app.verifyPhoto("Ada")).toMatch(/^Verified as Ada/);
+});
