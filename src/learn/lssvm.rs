@@ -94,7 +94,7 @@ mod tests {
             prop_assert!(machine.weights.iter().sum::<f32>().abs() < 1e-3);
             for ((class, sample), weight) in samples.iter().zip(&machine.weights) {
                 let score = machine.score(&kernel(sample, samples.iter().map(|it| it.1), 0.7));
-                prop_assert!((score + weight / 20.0 - if *class == 0 { 1.0 } else { -1.0 }).abs() < 1e-3);
+                prop_assert!((score + weight / 20.0 - [1.0, -1.0][*class]).abs() < 1e-3);
             }
         }
     }

@@ -15,7 +15,7 @@ use serde_bytes::ByteBuf;
 use crate::capture::Still;
 use crate::eval::{Extracted, Extractor};
 use crate::gallery::{Enrolment, Id, Measures, Name, Probe};
-use crate::hand::{Anatomy, Networks};
+use crate::hand::{Anatomy, Landmarks, Networks};
 use crate::methods::{Models, Recipe, load, save};
 use crate::{Error, Input, Result, Sample};
 
@@ -102,7 +102,9 @@ impl Panel {
     /// Fails unless every method can measure the hand.
     pub fn read(&self, sample: &Sample) -> Result<Reading> {
         let extracted = self.extractor.extract_all(sample)?;
-        Ok(Reading { extracted, thumb_on_right: sample.get::<Anatomy>().ok().map(|hand| hand.thumb_on_right) })
+        let by_joints = || sample.get::<Landmarks>().map(|hand| hand.thumb_on_right()).ok();
+        let thumb_on_right = by_joints().or_else(|| sample.get::<Anatomy>().map(|hand| hand.thumb_on_right).ok());
+        Ok(Reading { extracted, thumb_on_right })
     }
 
     /// A camera's views. The capture looked only at the palm, so those that show too little of the rest are left out.

@@ -4,7 +4,7 @@ use glam::{Affine2, DMat3, DVec3, Vec2};
 
 use super::clahe;
 use crate::frame::{Plane, luma};
-use crate::hand::{Anatomy, contour};
+use crate::hand::{Anatomy, Finder, Landmarks, Silhouette, contour, patch};
 use crate::{Error, Input, Result, Sample, Stage};
 
 /// The region's side in pixels.
@@ -28,7 +28,7 @@ impl Stage for Region {
                 let scale = sample.frame().size() / SIDE as f32;
                 Affine2::from_scale_angle_translation(scale, 0.0, (scale - 1.0) / 2.0)
             }
-            Input::Hand => place(&*sample.get::<Anatomy>()?)?,
+            Input::Hand => locate(sample)?,
         };
         let [red, green, blue] = sample.frame().warp(SIDE, SIDE, to_frame);
         let grey = Plane::from_fn(SIDE, SIDE, |x, y| luma([red[(x, y)], green[(x, y)], blue[(x, y)]]));
@@ -43,7 +43,25 @@ impl Stage for Region {
     }
 }
 
-/// Maps the region's pixels into the frame.
+/// Maps the region's pixels into the frame: by the circle on a plain background, and by the joints elsewhere. An
+/// outline that was cut from a room has unsteady valleys, and a close-up may have none.
+fn locate(sample: &Sample) -> Result<Affine2> {
+    let by_circle = || place(&*sample.get::<Anatomy>()?);
+    let by_joints = || Ok(patch::to_frame(&*sample.get::<Landmarks>()?) * usual_place());
+    match sample.get::<Silhouette>().map(|silhouette| silhouette.finder) {
+        Ok(Finder::Seeded) | Err(_) => by_joints(),
+        Ok(_) => by_circle().or_else(|error| by_joints().map_err(|_: Error| error)),
+    }
+}
+
+/// Where the circle puts the region on the median hand, in the pixels of the default method's patch.
+fn usual_place() -> Affine2 {
+    let [right, down, centre] =
+        [[0.642, -0.211], [0.103, 0.627], [0.5, 0.453]].map(|it| Vec2::from(it) * patch::SIDE as f32);
+    let to_patch = Affine2::from_cols(right / SIDE as f32, down / SIDE as f32, centre - 0.5);
+    to_patch * Affine2::from_translation(Vec2::splat((1.0 - SIDE as f32) / 2.0))
+}
+
 fn place(anatomy: &Anatomy) -> Result<Affine2> {
     let Anatomy { contour, fingers, .. } = anatomy;
     let spacing = contour::length(contour) / contour.len() as f32;

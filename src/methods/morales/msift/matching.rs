@@ -191,7 +191,7 @@ mod tests {
 
     #[test]
     fn damaged_keypoints_are_refused() {
-        let bytes = serde_bytes::ByteBuf::from(keypoints(1, 0, 0));
+        let bytes: serde_bytes::ByteBuf = keypoints(1, 0, 0).into();
         assert_eq!(Keypoints::try_from(bytes.clone()), Ok(keypoints(1, 0, 0)));
         assert!(Keypoints::try_from(serde_bytes::ByteBuf::from(&bytes[1..])).is_err());
         assert!(Keypoints::try_from(serde_bytes::ByteBuf::from([200; 131])).is_err());
