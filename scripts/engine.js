@@ -7,7 +7,8 @@ import { run } from "./run.js";
 
 const TARGET = "wasm32-unknown-unknown";
 const BUILDS = { core: [], full: ["--features", "full"] };
-const compiled = `${process.env.CARGO_TARGET_DIR ?? "target"}/${TARGET}/wasm/palmaris.wasm`;
+const folder = process.env.CARGO_TARGET_DIR ?? "target";
+const compiled = `${folder}/${TARGET}/wasm/palmaris.wasm`;
 
 for (const [name, features] of Object.entries(BUILDS)) {
   const how = ["--crate-type", "cdylib", "--target", TARGET, "--profile", "wasm", "--no-default-features"];
@@ -17,5 +18,7 @@ for (const [name, features] of Object.entries(BUILDS)) {
 }
 
 if (!["palm-detector", "hand-landmarks"].every((network) => existsSync(`pkg/${network}.onnx`))) {
-  run("cargo", "run", "--", "models", "--out", "pkg");
+  // `cargo test` leaves the command line behind. Otherwise, the quickest build of it will do.
+  const built = `${folder}/debug/palmaris`;
+  run(...(existsSync(built) ? [built] : ["cargo", "run", "--profile", "tool", "--"]), "models", "--out", "pkg");
 }

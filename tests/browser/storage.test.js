@@ -183,3 +183,22 @@ test("deleting everything needs no lock, removes the keys, and reaches other tab
   await app.enrolPhoto("Me");
   expect(await second.verifyPhoto("Me")).toMatch(/^Verified/);
 });
+
+test("a gallery that was stored in the first format still opens and verifies", async ({ app }) => {
+  await app.withStores(
+    ({ keyring, heads, bodies }, json) => {
+      const stored = JSON.parse(json, (_, value) =>
+        value.base64 ? Uint8Array.from(atob(value.base64), (letter) => letter.charCodeAt(0)) : value,
+      );
+      keyring.put(stored.keyring, 0);
+      heads.put(stored.head);
+      bodies.put(stored.body, stored.head.id);
+    },
+    readFileSync("tests/browser/fixtures/indexeddb-1.json", "utf8"),
+  );
+  await app.reload();
+  await app.button("Unlock").click();
+  await app.answer("Unlock", { Passphrase: PASSPHRASE });
+  await expect(app.hands).toHaveText([/Synthetic\s+right hand/]);
+  expect(await app.verifyPhoto("Synthetic")).toMatch(/^Verified/);
+});

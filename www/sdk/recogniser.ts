@@ -65,7 +65,9 @@ export class Recogniser {
       this.#indexed.delete(job.engine);
       index = { entries, byId: new Map(entries.map((entry) => [entry.hand.id, entry])) };
       const sketches = entries.map(({ sketch }) => sketch);
-      await job.call("setIndex", [...index.byId.keys()], sketches);
+      // A sketch that was decrypted is as it was written, so only another release can have made it unreadable.
+      for (const id of await job.call("setIndex", [...index.byId.keys()], sketches))
+        this.#store.report(id, "newer-format");
       this.#indexed.set(job.engine, index);
     }
     const { byId } = index;

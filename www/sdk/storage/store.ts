@@ -32,7 +32,7 @@ export class Store {
 
   constructor(
     gallery: string,
-    private readonly onDamagedBody: () => void,
+    private readonly onProblem: () => void,
   ) {
     this.#name = `palmaris/${gallery}`;
   }
@@ -76,7 +76,8 @@ export class Store {
       return [revision, listed && listed.revision === revision ? undefined : await all.objectStore("heads").getAll()];
     });
     if (!heads) return listed?.entries ?? [];
-    this.#problems.clear();
+    const ids = new Set(heads.map(({ id }) => id));
+    for (const id of this.#problems.keys()) if (!ids.has(id)) this.#problems.delete(id);
     // Every write has a new nonce, so a known one marks a record that need not be decrypted again.
     const known = new Map(listed?.entries.map((entry) => [entry.head.id, entry]));
     const entries = await inBatches(heads, async (head) => {
@@ -109,9 +110,7 @@ export class Store {
       ),
     );
     const stored = found.filter(({ exists }) => exists);
-    const opened = await inBatches(stored, ({ head, body }) => this.#unseal(keys, head, "body", body));
-    if (opened.length < stored.length) this.onDamagedBody();
-    return opened;
+    return inBatches(stored, ({ head, body }) => this.#unseal(keys, head, "body", body));
   }
 
   /** The same, but it throws if not one is readable. */
@@ -123,6 +122,12 @@ export class Store {
   /** The records found unreadable so far. */
   get problems(): Problem[] {
     return [...this.#problems.values()];
+  }
+
+  report(id: string, code: Problem["code"]) {
+    if (this.#problems.has(id)) return;
+    this.#problems.set(id, { id, code, message: new PalmarisError(code).message });
+    this.onProblem();
   }
 
   /** Removes and then stores records, all or nothing. Removing needs no key. */
@@ -201,7 +206,7 @@ export class Store {
     const readable = code !== "newer-format" && keys && sealed;
     const plain = readable ? await unseal(keys.records, this.#place(head, part), sealed).catch(() => {}) : undefined;
     if (plain) return plain;
-    this.#problems.set(head.id, { id: head.id, code, message: new PalmarisError(code).message });
+    this.report(head.id, code);
   }
 
   /** What binds a ciphertext to its gallery, record, name and part. */
