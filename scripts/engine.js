@@ -14,8 +14,9 @@ for (const [name, features] of Object.entries(BUILDS)) {
   const how = ["--crate-type", "cdylib", "--target", TARGET, "--profile", "wasm", "--no-default-features"];
   run("cargo", "rustc", "--lib", ...how, ...features);
   run("cargo", "run", "--quiet", "--package", "bindgen-step", "--profile", "tool", "--", compiled, "pkg", name);
-  if (!process.env.PALMARIS_QUICK) run("wasm-opt", "-O2", `pkg/${name}_bg.wasm`, "-o", `pkg/${name}_bg.wasm`);
 }
+// It takes a seventh off the download. For the full build, which few visitors fetch, that is not worth its minute.
+if (!process.env.PALMARIS_QUICK) run("wasm-opt", "-O2", "pkg/core_bg.wasm", "-o", "pkg/core_bg.wasm");
 
 if (!["palm-detector", "hand-landmarks"].every((network) => existsSync(`pkg/${network}.onnx`))) {
   // `cargo test` leaves the command line behind. Otherwise, the quickest build of it will do.

@@ -106,7 +106,7 @@ mod tests {
         let side = (240.0 / scale) as u32;
         let picture = RgbImage::from_fn(side, side, |x, y| {
             let at = Vec2::new(x as f32, y as f32) * scale - shift;
-            let waves = (at.x / 17.0).sin() + (at.y / 19.0).sin() + (at.x / 7.0 + at.y / 9.0).sin() / 2.0;
+            let waves = (at.x / 17.0).sin() + (at.y / 19.0).sin() + (at.x / 6.0).sin() * (at.y / 7.0).sin();
             Rgb([(light + 30.0 * waves) as u8; 3])
         });
         Frame::new(picture).unwrap()

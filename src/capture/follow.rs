@@ -62,7 +62,8 @@ impl Follower {
             found = networks.follow(glimpse.frame, &scaled(hand, 1.0 / glimpse.scale))?;
         }
         if found.is_none() {
-            self.flow = None;
+            // The flow's last guess led nowhere, so the hand's last known place is where the network last saw it.
+            (self.flow, self.hand) = (None, self.hand.take().map(|hand| Landmarks { points: self.looked.1, ..hand }));
             found = self.search(networks, glimpse)?;
         }
         let Some(hand) = found.map(|hand| scaled(&hand, glimpse.scale)) else { return Ok(None) };
@@ -87,7 +88,9 @@ impl Follower {
             Some(last) if !self.turned => {
                 let distance = |hand: &Landmarks| hand.centre().distance(last.centre()) / palm_length(&last);
                 // Two hands side by side are more than a palm's length apart.
-                hands.filter(|hand| distance(hand) < 1.0).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                let near = hands.filter(|hand| distance(hand) < 1.0).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                // The detector misses some fists and backs that the landmark network knows, if it is told where.
+                near.or(Some(last))
             }
             _ => hands.next(),
         };
