@@ -6,13 +6,14 @@ use glam::Vec2;
 use palmaris::capture::{Attempt, Capture, Fault, Glimpse, Guidance, Instruction, Liveness, Outcome, Pose, Status};
 use palmaris::frame::Frame;
 use palmaris::gallery::{Enrolment, Id, Name};
-use palmaris::hand::{Networks, Side};
+use palmaris::hand::Side;
 use palmaris::score::Score;
 use palmaris::synth::{self, Hand, Light, Person, Shot};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
-static NETWORKS: LazyLock<Networks> = LazyLock::new(|| Networks::install(None).unwrap());
+use crate::NETWORKS;
+
 static OWNER: LazyLock<Hand> = LazyLock::new(|| Person::new(1).hand(Side::Right));
 static OPEN: LazyLock<Frame> = LazyLock::new(|| OWNER.render(&Shot::new(2)).frame);
 static STRANGER: LazyLock<Hand> = LazyLock::new(|| Person::new(2).hand(Side::Right));

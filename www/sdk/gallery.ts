@@ -162,6 +162,7 @@ export class Gallery {
       this.#proofs.require(proof, await this.#hands());
       checkPassphrase(passphrase);
       const archive = await job.call("packArchive", await this.#store.enrolments(entries));
+      job.retireAfter(archive);
       return new Blob([await age("encrypt", archive, passphrase, job.signal)]);
     });
   }
@@ -177,6 +178,7 @@ export class Gallery {
       const archive = await age("decrypt", file, passphrase, job.signal);
       return this.#store.exclusively(async () => {
         const { added, skipped } = await job.call("mergeArchive", await this.#hands(), archive, onClash);
+        job.retireAfter(archive);
         await this.#write(added);
         return { added: added.length, skipped };
       });

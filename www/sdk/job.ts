@@ -30,6 +30,8 @@ export type Emit = <Type extends keyof JobEvents>(type: Type, detail: JobEvents[
 
 /** As many as an enrolment takes. */
 const MAX_IMAGES = 64;
+/** In bytes: about a hundred hands. */
+const LARGE_ARCHIVE = 5e6;
 
 const isStream = (source: unknown): source is MediaStream =>
   typeof MediaStream !== "undefined" && source instanceof MediaStream;
@@ -100,6 +102,11 @@ export class Job {
         throw new PalmarisError("no-capture", `${TEXTS["no-capture"]} ${TEXTS[guidance.instruction]}, and try again.`);
       }
     }
+  }
+
+  /** Wasm memory never shrinks, so an engine that has held a large archive is ended. The next job starts another. */
+  retireAfter(archive: Uint8Array) {
+    if (archive.length > LARGE_ARCHIVE) this.engine.close();
   }
 
   releaseCamera() {
