@@ -73,6 +73,11 @@ test("a folder gives the numbers of the command line, with its errors and files"
   const model = await download(page, page.getByRole("button", { name: "the model" }));
   const withModel = palmaris(["eval", folder, "--method", "contour-pca", "--enrol", "2", "--model", model, "--json"]);
   expect(JSON.parse(withModel).methods["contour-pca"].rank1).toBe(report.methods["contour-pca"].rank1);
+
+  await page.getByLabel("The images show").selectOption("mask");
+  for (const name of ["widths", "contour-pca"]) await page.locator(`#methods [value=${name}]`).uncheck();
+  await run(page);
+  await expect(page.locator("#results")).toContainText(/Nothing could be measured.*shows no palm lines/s);
 });
 
 test("a long run asks first and can be cancelled, and two cameras give a matrix", async ({ page, site }) => {

@@ -26,28 +26,28 @@ export async function synthetic(desk: Engine, people: number, shots: number, dev
   );
 }
 
-/** Each file by its path from inside the folder. */
-export type Files = Map<string, File>;
+/** Each file by its path from inside the folder. It is opened when needed: thousands at once would freeze the page. */
+export type Files = Map<string, () => Promise<File>>;
 
 export async function folder(desk: Engine, files: Files): Promise<Data> {
   const table = [...files].find(([path]) => path.toLowerCase() === "manifest.csv")?.[1];
-  const manifest = await desk.call("folderManifest", [...files.keys()], table && (await bytes(table)));
+  const manifest = await desk.call("folderManifest", [...files.keys()], table && (await bytes(await table())));
   const find = (path = "") => {
     const file = files.get(path) ?? files.get(path.replaceAll("\\", "/").replace(/^\.\//, ""));
     if (!file) throw new PalmarisError("invalid", `${path} is not in the folder`);
-    return file;
+    return file();
   };
   return ofImages(manifest, async (_, entry, use) => {
     const { path, thermal } = manifest.entries?.[entry] ?? {};
-    const second = thermal ? await bytes(find(thermal)) : undefined;
-    return withPhoto(find(path), (file) => use(file, second));
+    const second = thermal ? await bytes(await find(thermal)) : undefined;
+    return withPhoto(await find(path), (file) => use(file, second));
   });
 }
 
 export const bytes = async (file: Blob) => new Uint8Array(await file.arrayBuffer());
 
 export const chosenFiles = (list: FileList): Files =>
-  new Map([...list].map((file) => [file.webkitRelativePath.replace(/^[^/]*\//, ""), file]));
+  new Map([...list].map((file) => [file.webkitRelativePath.replace(/^[^/]*\//, ""), async () => file]));
 
 /** One dropped folder is the set. Several things are taken as the set's contents. */
 export async function droppedFiles({ items }: DataTransfer): Promise<Files> {
@@ -56,8 +56,8 @@ export async function droppedFiles({ items }: DataTransfer): Promise<Files> {
   const files: Files = new Map();
   async function walk(entry: FileSystemEntry) {
     if (entry.isFile) {
-      const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-      files.set(entry.fullPath.slice(root.length + 1), file);
+      const open = () => new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+      files.set(entry.fullPath.slice(root.length + 1), open);
       return;
     }
     // A reader gives a hundred entries at a time.

@@ -95,7 +95,7 @@ async function start() {
   const desk = await Engine.start("full");
   const methods = new Methods(await desk.call("labMenu"));
   const collection = new Collection(desk, report);
-  let chosenFolder: Data | undefined;
+  let chosenFolder: Promise<Data> | undefined;
 
   function showSource(source = field("source").value) {
     field("source").value = source;
@@ -107,10 +107,11 @@ async function start() {
 
   function openFolder(files: Files | Promise<Files>) {
     if (field("source").value !== "folder") showSource("folder");
-    chosenFolder = undefined;
+    const reading = Promise.resolve(files).then((all) => folder(desk, all));
+    chosenFolder = reading;
     report(async () => {
-      chosenFolder = await folder(desk, await files);
-      const { entries = [], bad_rows: bad = [] } = chosenFolder.manifest;
+      say("news", "Reading the folder…");
+      const { entries = [], bad_rows: bad = [] } = (await reading).manifest;
       const found = `${counted(entries.length, "image")} of ${counted(new Set(entries.map((it) => it.subject)).size, "hand")}.`;
       return bad.length
         ? `${found} ${bad.length} more cannot be used, such as ${bad[0]?.path}: ${bad[0]?.reason}.`

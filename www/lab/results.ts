@@ -14,7 +14,7 @@ import { table } from "./table";
 const COLOURS = 8;
 const WORST_SHOWN = 5;
 /** The report lists them all. */
-const FAILURES_SHOWN = 200;
+const FAILURES_SHOWN = 50;
 
 const colour = (method: number) => `c${method % COLOURS}`;
 
@@ -82,7 +82,7 @@ function details(run: Run, method: MethodFindings) {
       html`${method.genuine.length ? histogram(method) : html`<p class="note">This method gave no scores to show.</p>`}
         ${sheets}
         <div class="halves">${list("Lowest genuine scores", true)}${list("Highest impostor scores", false)}</div>
-        ${chosen ? nothing : html`<p class="note">Choose one to see both images and their stages.</p>`}${pair}`,
+        ${chosen || !method.worst.length ? nothing : html`<p class="note">Choose one to see both images and their stages.</p>`}${pair}`,
       element,
     );
   }
@@ -96,11 +96,17 @@ export function showResults(run: Run, findings: Findings, failed: (error: Error)
   const headlines = findings.headlines.map((sheet) => table(sheet));
   const rows = failures.slice(0, FAILURES_SHOWN).map(({ path, methods, reason }) => [path, methods.join(", "), reason]);
   const title =
-    failures.length > rows.length ? `The first ${rows.length}; the report lists all` : "What could not be used";
+    failures.length > rows.length ? `The first ${rows.length} of ${failures.length}` : "What could not be used";
   const unused = table({ title, header: ["Path", "Methods", "Reason"], rows }, true);
   const download = (label: string, name: string, make: () => Promise<string | Uint8Array>) =>
     html`<button type="button" class="small"
       @click=${() => make().then((file) => save(new Blob([file as BlobPart]), name), failed)}>${label}</button>`;
+
+  const unmeasured = html`<div class="card stack">
+    <h2 tabindex="-1">Nothing could be measured</h2>
+    <p>Too few images could be used. Check what the images show, and that the methods suit them.</p>
+    ${notes.map((note) => html`<p class="warning">${note}</p>`)}${failures.length ? unused : nothing}
+  </div>`;
 
   function draw(index: number) {
     const method = methods[index] as MethodFindings;
@@ -133,7 +139,7 @@ export function showResults(run: Run, findings: Findings, failed: (error: Error)
         </div>
         ${details(run, method)}
       </div>`;
-    render(keyed(run, content), byId("results"));
+    render(keyed(run, methods.some((it) => it.det.length > 0) ? content : unmeasured), byId("results"));
   }
   byId("results").hidden = false;
   draw(0);
