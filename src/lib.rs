@@ -1,4 +1,26 @@
 //! Hand recognition for the browser and the command line.
+//!
+//! Data flows one way: a [`frame`], the [`hand`] in it, its features by one of the [`methods`], a [`score`], and a
+//! decision. [`gallery`] keeps enrolments, and [`capture`] guides a person before a camera.
+//!
+//! ```
+//! use palmaris::hand::{Networks, Patch};
+//! use palmaris::methods::palm::{self, Encoder};
+//! use palmaris::score::Score;
+//! use palmaris::{Input, Sample, synth};
+//!
+//! let networks = Networks::install(None)?;
+//! let code = |person, shot| {
+//!     // `Frame::decode` reads a real photo.
+//!     let frame = synth::photo(person, shot).frame;
+//!     let sample = Sample::new(&frame, Input::Hand, Some(&networks));
+//!     Patch::usable(&sample).map(|patch| Encoder::default().encode(&patch))
+//! };
+//! let reference = code(1, 1)?;
+//! assert!(palm::score(&reference, &code(1, 2)?) >= Score::DEFAULT_THRESHOLD);
+//! assert!(palm::score(&reference, &code(2, 2)?) < Score::DEFAULT_THRESHOLD);
+//! # Ok::<(), palmaris::Error>(())
+//! ```
 
 pub mod capture;
 mod error;

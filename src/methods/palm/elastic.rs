@@ -28,8 +28,8 @@ pub struct Alignment {
 
 impl Alignment {
     pub fn new(reference: &Code, probe: &Code) -> Self {
-        // Landmarks get the turn nearly right. A palm that came already cut out may be turned by 30 degrees.
-        let (turns, followed) = if reference.side.is_some() && probe.side.is_some() { (1, 1) } else { (2, 2) };
+        // Landmarks get the turn nearly right. A palm that came already cut out may be turned by 40 degrees.
+        let (turns, followed) = if reference.side.is_some() && probe.side.is_some() { (1, 1) } else { (3, 3) };
 
         let coarse = Target::<2>::new(probe.layer(COARSE));
         let starts = (-turns..=turns).flat_map(|turn| (-1..=1).map(move |scale| IVec2::new(turn, scale)));
