@@ -6,7 +6,7 @@ use crate::eval::{Failure, MethodReport, Report, Sheet};
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Findings {
+pub struct Results {
     summary: String,
     notes: Vec<String>,
     headlines: Vec<Sheet>,
@@ -39,7 +39,7 @@ pub struct Mistake {
     reference: String,
 }
 
-impl From<&Report> for Findings {
+impl From<&Report> for Results {
     fn from(report: &Report) -> Self {
         let method = |method: &MethodReport| {
             let (rates, bars) = (&method.rates, &method.rates.histogram);

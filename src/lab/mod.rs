@@ -7,7 +7,7 @@ pub mod population;
 
 pub use collection::{Collection, Sitter};
 pub use estimate::Estimate;
-pub use findings::Findings;
+pub use findings::Results;
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 

@@ -11,7 +11,7 @@ use super::{Answer, NETWORKS, typed};
 use crate::eval::{Evaluation, ScoreFile};
 use crate::frame::Frame;
 use crate::frame::thermal::Thermogram;
-use crate::lab::{Estimate, Experiment, Findings};
+use crate::lab::{Estimate, Experiment, Results};
 use crate::lessons::Scene;
 use crate::methods::{Recipe, load, save};
 use crate::{Error, Sample};
@@ -105,8 +105,8 @@ pub fn add_scores(scores: &[u8]) -> Answer<()> {
 }
 
 #[wasm_bindgen(js_name = labFindings)]
-pub fn findings() -> Answer<Ts<Findings>> {
-    typed(with_run(|_, evaluation| Ok(Findings::from(&evaluation.report()?)))?)
+pub fn findings() -> Answer<Ts<Results>> {
+    typed(with_run(|_, evaluation| Ok(Results::from(&evaluation.report()?)))?)
 }
 
 #[wasm_bindgen(js_name = labReport)]

@@ -4,7 +4,7 @@ import * as Plot from "@observablehq/plot";
 import { html, nothing, render } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { until } from "lit/directives/until.js";
-import type { Findings, MethodFindings, Mistake } from "palmaris";
+import type { MethodFindings, Mistake, Results } from "palmaris";
 import { bars, chart, det, GENUINE, IMPOSTOR, percent } from "../figures/chart";
 import { picture } from "../figures/picture";
 import { byId, counted, save } from "../site/dom";
@@ -91,7 +91,7 @@ function details(run: Run, method: MethodFindings) {
   return element;
 }
 
-export function showResults(run: Run, findings: Findings, failed: (error: Error) => void) {
+export function showResults(run: Run, findings: Results, failed: (error: Error) => void) {
   const { summary, notes, methods, failures } = findings;
   const headlines = findings.headlines.map((sheet) => table(sheet));
   const rows = failures.slice(0, FAILURES_SHOWN).map(({ path, methods, reason }) => [path, methods.join(", "), reason]);

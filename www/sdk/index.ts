@@ -3,7 +3,6 @@
 export type { Fault, Guidance, Hand, Instruction, Liveness, MethodScore, OnClash, Outcome, Pose } from "../../pkg/core";
 export type {
   Experiment,
-  Findings,
   Manifest,
   Mark,
   Menu,
@@ -11,6 +10,7 @@ export type {
   MethodFindings,
   Mistake,
   Picture,
+  Results,
   Scene,
   Sheet,
 } from "../../pkg/full";
