@@ -54,6 +54,8 @@ pub struct Attempt {
     search: Option<Search>,
     decision: Option<Decision>,
     resembles: Option<String>,
+    /// Whether that hand has no palm, so that resembling it is the most that its owner can do.
+    resemblance_suffices: bool,
     scores: Vec<MethodScore>,
     /// The enrolment that the decision names.
     matched: Option<Enrolment>,
@@ -70,6 +72,7 @@ impl Attempt {
             search: None,
             decision: None,
             resembles: None,
+            resemblance_suffices: false,
             scores: Vec::new(),
             matched: None,
             movement_asked: false,
@@ -127,7 +130,10 @@ impl Attempt {
     pub fn accept(&mut self, ruling: Ruling, candidates: Vec<Enrolment>) {
         let calibrated = ruling.is_calibrated();
         let Ruling { mut decision, scores } = ruling;
-        self.resembles = decision.matched.take_if(|_| !calibrated).map(|found| found.name.to_string());
+        let like = decision.matched.take_if(|_| !calibrated);
+        let is_like = |hand: &&Enrolment| like.as_ref().is_some_and(|like| like.id == hand.id);
+        self.resemblance_suffices = candidates.iter().find(is_like).is_some_and(|hand| !hand.has_palm());
+        self.resembles = like.map(|like| like.name.to_string());
         self.scores = scores;
         self.decide(decision, candidates);
     }
@@ -172,7 +178,8 @@ impl Attempt {
     /// Whether the run of failed guesses ends. An owner who tries out an uncalibrated method is known by the others.
     pub fn clears_guesses(&self) -> bool {
         let passed = |it: &MethodScore| it.calibrated && Score(it.score) >= self.threshold;
-        self.outcome().is_ok_and(|end| end.matched.is_some() || !end.calibrated && end.scores.iter().any(passed))
+        let is_known = |end: Outcome| end.matched.is_some() || !end.calibrated && end.scores.iter().any(passed);
+        self.resemblance_suffices || self.outcome().is_ok_and(is_known)
     }
 
     /// The enrolment that was recognised, made anew from this attempt if it was of another release's encoder.

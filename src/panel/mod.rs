@@ -88,6 +88,11 @@ impl Panel {
         self.name.split(',').any(|name| name == PALM)
     }
 
+    /// Whether a frame's palm is kept and compared too. A thermal camera is mostly shown the back of the hand.
+    pub fn takes_palm(&self, frame: &crate::frame::Frame) -> bool {
+        self.needs_palm() || frame.thermal().is_none()
+    }
+
     /// Whether a picture of the hand could be rebuilt from an enrolment.
     pub fn reveals_picture(&self) -> bool {
         self.recipes.iter().flat_map(Recipe::parts).any(|part| part.about().reveals_picture)

@@ -75,6 +75,9 @@ pub fn add_still(frame: &Frame) -> Option<Answer<()>> {
         let (panel, readings) = chosen.as_mut()?;
         Some(with_networks(|networks| {
             readings.push(panel.read(&Sample::new(frame, Input::Hand, Some(networks)))?);
+            if !panel.takes_palm(frame) {
+                return Ok(());
+            }
             let palm = with_attempt(|attempt| Ok(attempt.add_still(networks, frame)?));
             if panel.needs_palm() { palm } else { Ok(()) }
         }))

@@ -57,7 +57,7 @@ fn inspect_writes_a_flir_files_temperatures_and_mask_and_a_calibration_that_it_c
 }
 
 #[test]
-fn eval_fuses_the_two_spectra_of_a_manifests_pairs() {
+fn pairs_are_evaluated_enrolled_and_identified_by_both_spectra() {
     let scratch = tempfile::tempdir().unwrap();
     assert_eq!(run(scratch.path(), "synth thermal set --count 4 --sessions 4 --shots 1").0, 0);
     let methods = ["hand-dct", "hand-dct:spectrum=thermal", "hand-dct+hand-dct:spectrum=thermal"];
@@ -67,4 +67,18 @@ fn eval_fuses_the_two_spectra_of_a_manifests_pairs() {
     let [visible, thermal, fused] = methods.map(|method| report["methods"][method]["rank1"].as_f64().unwrap());
     assert!(thermal >= 0.75 && fused >= visible.max(thermal), "{visible} {thermal} {fused}");
     assert!(methods.iter().all(|method| report["methods"][method]["fta"] == 0.0));
+
+    let folder = &scratch.path().join("set");
+    let files = |person: u8, session: u8| {
+        format!("00{person}-right-{session}-1.png --thermal 00{person}-right-{session}-1-thermal.png")
+    };
+    for person in 1..=3 {
+        let pairs = [1, 2, 3].map(|session| files(person, session)).join(" ");
+        json(folder, &format!("enrol P{person} {pairs} --gallery hands --calibration calibration.json"));
+    }
+    let by_both = json(folder, &format!("identify {} --gallery hands", files(2, 4)));
+    let by_warmth = json(folder, "identify --thermal 003-right-1-1-thermal.png --gallery hands");
+    assert_eq!((&by_both["name"], &by_both["scores"][0]["method"]), (&"P2".into(), &methods[2].into()));
+    assert_eq!((&by_warmth["name"], &by_warmth["scores"][0]["method"]), (&"P3".into(), &methods[1].into()));
+    assert!(run(folder, "enrol P4 004-right-1-1-thermal.png --gallery hands").1.contains("add --method hand-dct:"));
 }

@@ -26,7 +26,7 @@ export {
   openGallery,
   type RecogniseOptions,
 } from "./gallery";
-export type { Image } from "./images";
+export type { Image, ThermalFiles } from "./images";
 export type { CaptureOptions } from "./job";
 export type { Proof } from "./proofs";
 export { age } from "./storage/age";

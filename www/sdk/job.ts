@@ -4,7 +4,7 @@ import type { Guidance } from "../../pkg/core";
 import { type CameraChoice, frames, openCamera, stopCamera } from "./camera";
 import type { Engine } from "./engine";
 import { coded, PalmarisError, unlessAborted } from "./errors";
-import { aboutImage, type Image, isFile, readImage } from "./images";
+import { aboutImage, type Image, isFile, isThermal, readImage, readThermal } from "./images";
 import { TEXTS } from "./texts";
 
 export interface CaptureOptions {
@@ -118,6 +118,7 @@ export class Job {
   }
 
   async #add(image: Image) {
+    if (isThermal(image)) return this.call("addThermal", ...(await readThermal(image)));
     const read = await readImage(image);
     if (!(read instanceof Uint8Array)) return this.#addPicture(read);
     await this.call("addFile", read).catch(async (error: PalmarisError) => {

@@ -4,4 +4,5 @@ export const PAGES = [
   { file: "index.html", label: "Try it" },
   { file: "learn.html", label: "Learn" },
   { file: "lab.html", label: "Lab" },
+  { file: "thermal.html", label: "Thermal" },
 ];

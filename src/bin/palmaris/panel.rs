@@ -1,6 +1,6 @@
 //! `--method` and `--model`, for the commands that compare hands.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context as _;
 use palmaris::gallery::{MethodScore, Probe};
@@ -8,7 +8,8 @@ use palmaris::hand::Patch;
 use palmaris::panel::{Panel, Reading};
 use palmaris::{Input, Sample};
 
-use crate::context::{Context, in_parallel, read_frame};
+use crate::context::{Context, in_parallel};
+use crate::thermal::Source;
 use crate::train::read_models;
 
 pub const NOT_CALIBRATED: &str = "This score is not calibrated: it means no false match rate, and verifies nobody.";
@@ -40,19 +41,19 @@ impl Choice {
 /// The images as the panel reads them, and their palms if they show any.
 pub fn read(
     panel: &Panel,
-    images: &[PathBuf],
+    images: &[Source],
     input: Input,
     context: &Context,
 ) -> anyhow::Result<(Vec<Reading>, Option<Probe>)> {
     let networks = context.networks(input)?;
-    let read = |path: &Path| {
-        let frame = read_frame(path)?;
+    let read = |image: &Source| {
+        let frame = image.read()?;
         let sample = Sample::new(&frame, input, networks);
-        let palm =
-            Patch::usable(&sample).map(Some).or_else(|error| if panel.needs_palm() { Err(error) } else { Ok(None) });
+        let palm = panel.takes_palm(&frame).then(|| Patch::usable(&sample)).transpose();
+        let palm = palm.or_else(|error| if panel.needs_palm() { Err(error) } else { Ok(None) });
         palmaris::Result::Ok((panel.read(&sample)?, palm?))
     };
-    let both = in_parallel("Reading", images, |path| read(path).with_context(|| path.display().to_string()));
+    let both = in_parallel("Reading", images, |image| read(image).with_context(|| image.path.display().to_string()));
     let (readings, palms): (Vec<_>, Vec<_>) = both.into_iter().collect::<anyhow::Result<_>>()?;
     Ok((readings, Probe::from_stills(palms.into_iter().flatten().collect()).ok()))
 }

@@ -3,21 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
-use palmaris::Error;
 use palmaris::frame::Frame;
 use palmaris::frame::thermal::{Alignment, Thermogram};
+use palmaris::hand::{Networks, Patch};
+use palmaris::{Error, Input, Sample};
 
 use crate::context::{read_file, read_frame};
 
+const HEADING: &str = "Thermal images";
+/// The paper's system, on a thermal image alone and on a pair.
+const THERMAL: &str = "hand-dct:spectrum=thermal";
+const FUSED: &str = "hand-dct+hand-dct:spectrum=thermal";
+
 /// How thermal images are read.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Thermal images")]
 pub struct Reading {
     /// Align photos with their thermal images by this file, which `inspect --save-calibration` writes
-    #[arg(long, value_name = "FILE", value_parser = calibration)]
+    #[arg(long, value_name = "FILE", value_parser = calibration, help_heading = HEADING)]
     calibration: Option<Alignment>,
     /// Take each image as a thermal one with no photo, even a plain grey picture
-    #[arg(long, conflicts_with = "calibration")]
+    #[arg(long, conflicts_with = "calibration", help_heading = HEADING)]
     thermal_only: bool,
 }
 
@@ -27,7 +32,7 @@ pub struct Pairs {
     #[command(flatten)]
     reading: Reading,
     /// The thermal image taken with a photo. Give it once for each photo, in their order
-    #[arg(long, value_name = "FILE", conflicts_with = "thermal_only", help_heading = "Thermal images")]
+    #[arg(long, value_name = "FILE", conflicts_with = "thermal_only", help_heading = HEADING)]
     thermal: Vec<PathBuf>,
 }
 
@@ -43,6 +48,14 @@ fn calibration(path: &str) -> palmaris::Result<Alignment> {
 }
 
 impl Pairs {
+    /// The methods for these images when none is chosen: those that were enrolled, unless they need a missing photo.
+    pub fn methods<'a>(&self, images: &[PathBuf], enrolled: Option<&'a str>) -> Option<&'a str> {
+        if images.is_empty() || self.reading.thermal_only {
+            return enrolled.filter(|&methods| methods != FUSED).or(Some(THERMAL));
+        }
+        enrolled.or((!self.thermal.is_empty()).then_some(FUSED))
+    }
+
     /// Thermal images that come with no photos stand alone.
     pub fn sources<'a>(&'a self, images: &'a [PathBuf]) -> anyhow::Result<Vec<Source<'a>>> {
         const ALONE: Reading = Reading { calibration: None, thermal_only: true };
@@ -62,6 +75,17 @@ impl Pairs {
 }
 
 impl Source<'_> {
+    pub fn palm(&self, input: Input, networks: Option<&Networks>) -> palmaris::Result<Patch> {
+        let frame = self.read()?;
+        if frame.is_thermal_alone() {
+            return Err(Error::Unusable(format!("a thermal image shows no palm lines: add --method {THERMAL}")));
+        }
+        Patch::usable(&Sample::new(&frame, input, networks)).map_err(|cause| match frame.thermal() {
+            Some(_) => Error::Unusable(format!("{cause}; or for the back of a hand, add --method {FUSED}")),
+            None => cause,
+        })
+    }
+
     pub fn read(&self) -> palmaris::Result<Frame> {
         let thermogram = |path: &Path| Thermogram::decode(&read_file(path)?);
         let named = |path| thermogram(path).map_err(|cause| Error::Invalid(format!("{}: {cause}", path.display())));

@@ -11,15 +11,16 @@ use serde_json::json;
 
 use super::hand;
 use super::store::Place;
-use crate::context::{Context, Matching, exit_code, in_parallel, read_palm};
+use crate::context::{Context, Matching, exit_code, in_parallel};
 use crate::panel::{self, Choice, NOT_CALIBRATED};
+use crate::thermal::{Pairs, Source};
 
 const VERIFIED: [&str; 2] = ["Verified", "Not verified"];
 
 #[derive(clap::Args)]
 struct Attempt {
-    /// One or more pictures of the same palm
-    #[arg(required = true, value_name = "IMAGE")]
+    /// One or more pictures of the same hand
+    #[arg(required_unless_present = "thermal", value_name = "IMAGE")]
     images: Vec<PathBuf>,
     #[command(flatten)]
     matching: Matching,
@@ -27,13 +28,23 @@ struct Attempt {
     choice: Choice,
     #[command(flatten)]
     place: Place,
+    #[command(flatten)]
+    pairs: Pairs,
 }
 
 impl Attempt {
+    fn panel(&self, enrolled_with: Option<&str>) -> anyhow::Result<Option<Panel>> {
+        self.choice.panel(self.pairs.methods(&self.images, enrolled_with))
+    }
+
+    fn sources(&self) -> anyhow::Result<Vec<Source<'_>>> {
+        self.pairs.sources(&self.images)
+    }
+
     fn probe(&self, context: &Context) -> anyhow::Result<Probe> {
         let (input, networks) = (self.matching.input, context.networks(self.matching.input)?);
-        let read = |path: &PathBuf| read_palm(path, input, networks).with_context(|| path.display().to_string());
-        Ok(Probe::from_stills(in_parallel("Reading", &self.images, read).into_iter().collect::<Result<_, _>>()?)?)
+        let read = |image: &Source| image.palm(input, networks).with_context(|| image.path.display().to_string());
+        Ok(Probe::from_stills(in_parallel("Reading", &self.sources()?, read).into_iter().collect::<Result<_, _>>()?)?)
     }
 
     /// Decides between `hands` with other methods than `palm`, which may train on the `gallery`.
@@ -45,7 +56,7 @@ impl Attempt {
         context: &Context,
     ) -> anyhow::Result<Ruling> {
         let Matching { input, threshold } = self.matching;
-        let (readings, palm) = panel::read(panel, &self.images, input, context)?;
+        let (readings, palm) = panel::read(panel, &self.sources()?, input, context)?;
         let judge = panel.judge(&Vec::from_iter(gallery), context.networks(input)?)?;
         Ok(judge.decide(&readings, palm.as_ref(), hands, threshold)?)
     }
@@ -89,9 +100,9 @@ pub struct Enrol {
 impl Enrol {
     pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
         let (name, Matching { input, threshold }) = (self.name, self.attempt.matching);
-        let panel = self.attempt.choice.panel(None)?;
+        let panel = self.attempt.panel(None)?;
         let (readings, probe) = match &panel {
-            Some(panel) => panel::read(panel, &self.attempt.images, input, context)?,
+            Some(panel) => panel::read(panel, &self.attempt.sources()?, input, context)?,
             None => (Vec::new(), Some(self.attempt.probe(context)?)),
         };
         let mut random = [0; 16];
@@ -148,7 +159,7 @@ impl Verify {
         let Attempt { place, matching: Matching { threshold, .. }, .. } = &self.attempt;
         let store = place.read()?;
         let claimed = store.named(&self.name)?;
-        if let Some(panel) = self.attempt.choice.panel(Panel::shared_by(&claimed))? {
+        if let Some(panel) = self.attempt.panel(Panel::shared_by(&claimed))? {
             ensure!(!self.add_room, "only palm learns a room: add --method palm");
             let ruling = self.attempt.rule(&panel, &claimed, &store.enrolments, context)?;
             return Ok(self.attempt.report(ruling, VERIFIED));
@@ -182,8 +193,11 @@ impl Identify {
         let store = self.attempt.place.read()?;
         ensure!(!store.enrolments.is_empty(), "the gallery is empty: enrol a hand first");
         let (attempt, all) = (&self.attempt, &store.enrolments);
-        let ruling = match attempt.choice.panel(None)? {
-            Some(panel) => attempt.rule(&panel, &Vec::from_iter(all), all, context)?,
+        let hands = Vec::from_iter(all);
+        // A gallery of the backs of hands has nothing for `palm` to search.
+        let enrolled_with = Panel::shared_by(&hands).filter(|_| !all.iter().any(Enrolment::has_palm));
+        let ruling = match attempt.panel(enrolled_with)? {
+            Some(panel) => attempt.rule(&panel, &hands, all, context)?,
             None => gallery::identify(&attempt.probe(context)?, all, attempt.matching.threshold).into(),
         };
         Ok(attempt.report(ruling, ["Identified", "Not recognised"]))
