@@ -63,7 +63,8 @@ impl Spread {
         // With no genuine scores to go by, three deviations pass about one Gaussian impostor in a thousand.
         let deviations =
             if self.genuine.count < 2 { 3.0 } else { (self.genuine.mean - self.impostor.mean) / (own + other) };
-        self.impostor.mean + deviations * other
+        // Training on two or three people can leave the genuine scores no higher, which would leave no scale at all.
+        self.impostor.mean + deviations.max(0.25) * other
     }
 }
 

@@ -8,7 +8,7 @@ import { expectWellMade } from "./looks.js";
 function pair(person, session, cold = false) {
   const folder = resolve(`test-results/hands/thermal-${cold}`);
   if (!existsSync(folder)) {
-    palmaris(["synth", "thermal", folder, "--count=2", "--sessions=4", "--shots=1", ...(cold ? ["--cold"] : [])]);
+    palmaris(["synth", "thermal", folder, "--count=2", "--sessions=6", "--shots=1", ...(cold ? ["--cold"] : [])]);
   }
   return ["", "-thermal"].map((end) => `${folder}/00${person}-right-${session}-1${end}.png`);
 }
@@ -78,7 +78,7 @@ test("the temperature under the pointer is the file's, and the keys move it", as
 test("each kind of file is used or refused with its cause", async ({ page, site }) => {
   const thermal = await open(page, site);
   await thermal.choose(pair(1, 1, true)[1]);
-  await expect(thermal.verdict).toContainText("fingers are lost");
+  await expect(thermal.verdict).toContainText("Fingers are lost");
   await expectWellMade(page);
   await thermal.choose(pair(1, 1, true));
   await expect(thermal.verdict).toContainText("lies on the thermal hand");
@@ -108,13 +108,13 @@ test("people are enrolled from files, and identified by both images or the therm
     [1, "<b>Ada"],
     [2, "Bo"],
   ]) {
-    await thermal.choose([1, 2, 3].flatMap((session) => pair(person, session)));
+    await thermal.choose([1, 2, 3, 4, 5].flatMap((session) => pair(person, session)));
     expect(await thermal.press("Enrol", name)).toContain(`Enrolled ${name}`);
   }
   thermal = await open(page, site);
-  await thermal.choose(pair(1, 4));
+  await thermal.choose(pair(1, 6));
   expect(await thermal.press("Identify")).toMatch(/Most like <b>Ada.*both images.*not calibrated/s);
-  await thermal.choose(pair(2, 4)[1]);
+  await thermal.choose(pair(2, 6)[1]);
   expect(await thermal.press("Identify")).toMatch(/Most like Bo.*Scores: thermal image/s);
   await expectWellMade(page);
   await page.getByRole("button", { name: "Delete Bo" }).click();
