@@ -10,9 +10,9 @@ use crate::{Input, Result, Sample};
 
 /// Fitted on real impostors, one image against one; `docs/methods.md` says on which.
 const CALIBRATIONS: [(&str, Calibration); 3] = [
-    ("olof", Calibration { at_20: 0.629, at_40: 0.667 }),
-    ("msift", Calibration { at_20: 2.96, at_40: 3.45 }),
-    ("widths+msift", Calibration { at_20: 0.371, at_40: 0.506 }),
+    ("olof", Calibration { at_20: 0.63, at_40: 0.665 }),
+    ("msift", Calibration { at_20: 2.95, at_40: 3.38 }),
+    ("widths+msift", Calibration { at_20: 0.368, at_40: 0.487 }),
 ];
 
 /// A calibration holds for one model only, so that of Morales et al.'s system is kept as a file and not made anew.
