@@ -58,8 +58,9 @@ pub struct Quality {
 const GOOD_SPAN: f32 = 115.0;
 /// A palm this much narrower or shorter than the mean one is turned by over 45 degrees.
 const MIN_SQUARENESS: f32 = 0.65;
-/// A still is compared unless the odds are ten to one that it shows the back.
-const SURELY_BACK: f32 = 0.09;
+/// A still is compared unless the odds are forty to one that it shows the back. Grey close-ups of palms with faint
+/// lines reach twenty to one.
+const SURELY_BACK: f32 = 0.025;
 
 fn first<const N: usize>(flaws: [(Flaw, bool); N]) -> Option<Flaw> {
     flaws.into_iter().find_map(|(flaw, present)| present.then_some(flaw))

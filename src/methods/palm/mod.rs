@@ -21,7 +21,7 @@ use crate::score::{Calibration, Score};
 const SAME_SIDE: Calibration = Calibration { at_20: 10.0, at_40: 10.9 };
 /// For a left palm and a right one, which is either a mirrored picture or another hand. A person's own two palms are
 /// more alike than strangers', so this is fitted on those.
-const OTHER_SIDE: Calibration = Calibration { at_20: 11.5, at_40: 12.8 };
+const OTHER_SIDE: Calibration = Calibration { at_20: 10.9, at_40: 12.2 };
 
 /// How alike two codes of one encoder are, before calibration.
 pub fn similarity(reference: &Code, probe: &Code) -> f32 {
