@@ -31,7 +31,7 @@ impl Flaw {
     /// What is wrong with a picture, and what to do about it.
     pub fn advice(self) -> &'static str {
         match self {
-            Self::Back => "this is the back of the hand: show the palm",
+            Self::Back => "this is the back of the hand, or a glove: show the bare palm",
             Self::Closed => "the fingers cover the palm: open the hand",
             Self::CutOff => "the palm is hidden or outside the picture: show all of it",
             Self::Far => "the hand is too small in the picture: bring it closer",

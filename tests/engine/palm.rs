@@ -97,9 +97,18 @@ fn blanks_noise_stripes_and_weaves_cannot_be_compared() {
 }
 
 #[test]
-fn a_glove_the_back_a_fist_and_an_empty_room_each_get_their_own_reason() {
+fn a_glove_cannot_be_compared_even_when_it_is_taken_for_a_palm() {
+    for noise in [0.0, 2.0, 5.0] {
+        let frame = OWNER.render(&Shot { glove: true, noise, ..Shot::new(1) }).frame;
+        let quality = sample(&frame).get::<Patch>().unwrap().quality();
+        assert_eq!((quality.usable, quality.flaw), (false, Some(Flaw::Blurred)));
+        assert!(code(&frame, Input::Hand).is_err());
+    }
+}
+
+#[test]
+fn the_back_a_fist_and_an_empty_room_each_get_their_own_reason() {
     let reason = |shot: Shot| code(&OWNER.render(&shot).frame, Input::Hand).map(drop).unwrap_err().to_string();
-    assert_eq!(reason(Shot { glove: true, ..Shot::new(1) }), Flaw::Blurred.advice());
     assert_eq!(reason(Shot { pose: Pose::BACK, ..Shot::new(1) }), Flaw::Back.advice());
     assert_eq!(reason(Shot { pose: Pose::FIST, ..Shot::new(1) }), Flaw::Closed.advice());
     assert_eq!(code(&Shot::new(1).empty(), Input::Hand), Err(Error::NoHand));
