@@ -12,10 +12,14 @@ use crate::{Error, Result};
 
 /// How many hands are asked for at a time.
 const BATCH: usize = 4;
-/// How many of the likeliest hands are compared in full: first with the probe as it lies, which finds over 99% of
-/// owners, and then, if none matched, with the probe also scaled and turned.
+/// How many of the likeliest hands are compared in full with the probe as it lies, which finds nearly all owners.
 const FIRST_DEPTH: usize = 8;
-const SECOND_DEPTH: usize = 56;
+
+/// How many are compared before the search gives up, with the probe also scaled and turned. A palm that is badly
+/// placed or seen in another room can rank this low, and still match.
+fn full_depth(hands: usize) -> usize {
+    (hands / 10).max(56)
+}
 
 /// What a search knows of a hand without loading it.
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
@@ -106,11 +110,12 @@ pub struct Search {
 
 impl Search {
     pub fn wanted(&mut self) -> Vec<Id> {
-        if self.decision.matched.is_some() || self.asked >= SECOND_DEPTH {
+        let hands = self.asked + self.queue.len();
+        if self.decision.matched.is_some() || self.asked >= full_depth(hands) {
             return Vec::new();
         }
         // The order of a few hands is not worth a second pass, since all of them will be compared.
-        if self.asked == FIRST_DEPTH && self.queue.len() > SECOND_DEPTH - FIRST_DEPTH {
+        if self.asked == FIRST_DEPTH && hands > full_depth(hands) {
             self.rank(Sieve::other_turns);
         }
         self.asked += BATCH;
