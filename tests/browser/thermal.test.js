@@ -91,7 +91,15 @@ test("each kind of file is used or refused with its cause", async ({ page, site 
   await page.getByText("Stop using it").click();
   await expect(thermal.verdict).toContainText("lies on the thermal hand");
 
-  const painted = await page.locator('[data-stage="thermal"] img').screenshot();
+  // A screenshot could be taken before the picture is painted.
+  await thermal.settled();
+  const bytes = await page.locator('[data-stage="thermal"] img').evaluate(async (image) => {
+    await image.decode();
+    const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight);
+    canvas.getContext("2d").drawImage(image, 0, 0);
+    return [...new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer())];
+  });
+  const painted = Buffer.from(bytes);
   await thermal.choose({ name: "painted.png", mimeType: "image/png", buffer: painted });
   await expect(thermal.verdict).toContainText("painted.png: This is a false-colour picture");
   await thermal.choose(photo());
