@@ -1,25 +1,47 @@
 // Fills pkg/ with the two wasm builds, their bindings, and the networks.
 //
-// PALMARIS_QUICK=1 skips wasm-opt, which takes longer than all the rest of a rebuild.
+// The crate compiles on one core, so all else runs beside it. PALMARIS_QUICK=1 skips wasm-opt.
 
-import { existsSync } from "node:fs";
-import { run } from "./run.js";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { run, runAsync, runWhenIdle } from "./run.js";
 
 const TARGET = "wasm32-unknown-unknown";
-const BUILDS = { core: [], full: ["--features", "full"] };
+const TOOL = ["--quiet", "--package=bindgen-step", "--example=bindgen", "--profile=tool"];
 const folder = process.env.CARGO_TARGET_DIR ?? "target";
-const compiled = `${folder}/${TARGET}/wasm/palmaris.wasm`;
 
-for (const [name, features] of Object.entries(BUILDS)) {
+run("rustc", "--version");
+const libraries = execFileSync("rustc", ["--print", "target-libdir", "--target", TARGET], { encoding: "utf8" });
+if (!existsSync(libraries.trim())) run("rustup", "target", "add", TARGET);
+
+async function compile(name, features) {
   const how = ["--crate-type", "cdylib", "--target", TARGET, "--profile", "wasm", "--no-default-features"];
-  run("cargo", "rustc", "--lib", ...how, ...features);
-  run("cargo", "run", "--quiet", "-pbindgen-step", "--example=bindgen", "--profile=tool", "--", compiled, "pkg", name);
+  await runAsync("cargo", "rustc", "--lib", ...how, "--features", features);
+  copyFileSync(`${folder}/${TARGET}/wasm/palmaris.wasm`, `${folder}/${name}.wasm`);
 }
-// It takes a seventh off the download. For the full build, which few visitors fetch, that is not worth its minute.
-if (!process.env.PALMARIS_QUICK) run("wasm-opt", "-O2", "pkg/core_bg.wasm", "-o", "pkg/core_bg.wasm");
 
-if (!["palm-detector", "hand-landmarks"].every((network) => existsSync(`pkg/${network}.onnx`))) {
-  // `cargo test` leaves the command line behind. Otherwise, the quickest build of it will do.
-  const built = `${folder}/debug/palmaris`;
-  run(...(existsSync(built) ? [built] : ["cargo", "run", "--profile", "tool", "--"]), "models", "--out", "pkg");
+async function bind(name) {
+  await tool;
+  await runAsync("cargo", "run", ...TOOL, "--", `${folder}/${name}.wasm`, "pkg", name);
+}
+
+/** It takes a seventh off the download. For the full build, which few visitors fetch, that is not worth its minute. */
+async function shrink(file) {
+  await packages;
+  if (!process.env.PALMARIS_QUICK) await runAsync("wasm-opt", "-O2", file, "-o", file);
+}
+
+const packages = runAsync("node", "scripts/install.js");
+const tool = runWhenIdle("cargo", "build", ...TOOL);
+await compile("core", "full-dependencies");
+await Promise.all([
+  bind("core").then(() => shrink("pkg/core_bg.wasm")),
+  compile("full", "full").then(() => bind("full")),
+]);
+
+const engine = await import("../pkg/full.js");
+engine.initSync({ module: readFileSync("pkg/full_bg.wasm") });
+for (const [place, [network, source]] of engine.networkSources().entries()) {
+  const bytes = readFileSync(`node_modules/@mediapipe/hands/${source}`);
+  writeFileSync(`pkg/${network}`, engine.convertNetwork(place, bytes));
 }

@@ -1,6 +1,5 @@
-// Installs what the build needs and a fresh clone lacks.
+// Installs the npm packages, unless they are up to date.
 
-import { execFileSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { run } from "./run.js";
 
@@ -9,8 +8,3 @@ const stale = changed("node_modules/.package-lock.json") < changed("package-lock
 // `npm install` ends by running this, and writes the lock file last.
 const justInstalled = process.env.npm_command === "install" && existsSync("node_modules");
 if (stale && !justInstalled) run("npm", "ci", "--ignore-scripts");
-
-run("rustc", "--version");
-const target = "wasm32-unknown-unknown";
-const libraries = execFileSync("rustc", ["--print", "target-libdir", "--target", target], { encoding: "utf8" });
-if (!existsSync(libraries.trim())) run("rustup", "target", "add", target);

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { constants, setPriority } from "node:os";
 import { run } from "./run.js";
 
-// The build and the browser tests use the command line that this leaves behind.
+// The browser tests use the command line that this leaves behind.
 run("cargo", "test", "--no-run");
 
 const rust = spawn("cargo", ["test"], { stdio: "inherit" });

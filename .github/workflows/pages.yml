@@ -1,4 +1,4 @@
-# Publishes dist/. In the repository's settings, choose "GitHub Actions" as the source of Pages first.
+# Publishes dist/ once it has passed every check. In the repository's settings, choose "GitHub Actions" as the source of Pages first.
 name: Pages
 
 on:
@@ -17,7 +17,7 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
         with:
@@ -27,7 +27,8 @@ jobs:
           node-version: 22
           cache: npm
       - run: rustup update stable && rustup default stable
-      - run: npm run build
+      # It builds the site and tests those very files.
+      - run: .ci/run
       - uses: actions/upload-pages-artifact@v4
         with:
           path: dist

@@ -8,7 +8,7 @@ use wide::f32x8;
 
 use super::Plane;
 
-/// A set of pixels. As an image its members are 255 and the rest 0, which is what `imageproc` takes.
+/// A set of pixels. As an image its members are 255 and the rest 0.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Mask(GrayImage);
 

@@ -4,8 +4,11 @@
 
 #[cfg(feature = "full")]
 mod decode;
+pub(crate) mod draw;
 mod mask;
 mod plane;
+#[cfg(feature = "full")]
+mod read;
 mod resample;
 #[cfg(feature = "full")]
 pub mod thermal;

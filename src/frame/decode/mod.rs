@@ -1,4 +1,4 @@
-//! A file's bytes to a frame, and a picture to a file's.
+//! An image file's bytes to a picture, and a picture to a file's.
 
 pub(super) mod jpeg;
 pub(super) mod tiff;
@@ -9,28 +9,11 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage};
 
-use super::{Frame, luma, thermal};
+use super::luma;
 use crate::{Error, Result};
 
 /// Above the largest phone sensors in ordinary use (108 megapixels).
 const MAX_PIXELS: u64 = 120_000_000;
-
-impl Frame {
-    /// Reads an image by its content, whatever its file is called, and turns it upright.
-    ///
-    /// A thermal camera's file gives the photo that it holds, or else a grey picture of its temperatures. Either way
-    /// they are in [`Frame::thermal`].
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        if let Some(frame) = thermal::decode(bytes)? {
-            return Ok(frame);
-        }
-        let image = decode_upright(bytes)?;
-        match thermal::Thermogram::in_disguise(&image) {
-            Some(thermogram) => Ok(thermogram?.into()),
-            None => Self::new(flatten(image)),
-        }
-    }
-}
 
 /// A PNG file. Choosing each row's filter is slow, and gains little on a camera's noise.
 pub fn png(picture: impl Into<DynamicImage>) -> Vec<u8> {

@@ -8,7 +8,6 @@ use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::{SampleFormat, Tag};
 
 use crate::frame::Plane;
-use crate::frame::thermal::check_size;
 use crate::{Error, Result};
 
 /// Whether the file holds its directory and all its strips or tiles.
@@ -47,8 +46,9 @@ pub fn apply_palette(indices: &DynamicImage, palette: &[u16]) -> Result<DynamicI
     Ok(RgbImage::from_fn(indices.width(), indices.height(), colour).into())
 }
 
-/// The values of a file with one channel of real or signed numbers. Any other file gives `None`.
-pub fn numbers(bytes: &[u8]) -> Result<Option<Plane>> {
+/// The values of a file with one channel of real or signed numbers, if its size passes the check. Any other file gives
+/// `None`.
+pub fn numbers(bytes: &[u8], check_size: fn(usize, usize) -> Result<()>) -> Result<Option<Plane>> {
     let Ok(mut decoder) = Decoder::new(Cursor::new(bytes)) else { return Ok(None) };
     let format = decoder.get_tag_unsigned(Tag::SampleFormat).ok().and_then(SampleFormat::from_u16);
     let (Some(SampleFormat::IEEEFP | SampleFormat::Int), Ok(tiff::ColorType::Gray(16 | 32 | 64)), Ok((width, height))) =

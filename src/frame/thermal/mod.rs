@@ -221,7 +221,7 @@ impl Frame {
 pub(super) fn decode(bytes: &[u8]) -> Result<Option<Frame>> {
     let thermogram = match image::guess_format(bytes) {
         Ok(ImageFormat::Jpeg) => return flir::decode(bytes),
-        Ok(ImageFormat::Tiff) => tiff::numbers(bytes)?.map(|values| {
+        Ok(ImageFormat::Tiff) => tiff::numbers(bytes, check_size)?.map(|values| {
             let unit = Unit::of_scene(&values);
             Thermogram::new(values, unit)
         }),
@@ -231,7 +231,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Option<Frame>> {
     Ok(thermogram.transpose()?.map(Frame::from))
 }
 
-pub(super) fn check_size(width: usize, height: usize) -> Result<()> {
+fn check_size(width: usize, height: usize) -> Result<()> {
     if width.min(height) < MIN_SIDE || width as u64 * height as u64 > MAX_PIXELS {
         let limits = "one has at least 8 each way and at most 16 million";
         return Err(Error::NotThermal(format!("it has {width} by {height} pixels, and {limits}")));

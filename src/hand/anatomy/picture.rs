@@ -2,28 +2,15 @@
 
 use glam::Vec2;
 use image::{Rgb, RgbImage};
-use imageproc::drawing::{draw_filled_circle_mut, draw_line_segment_mut};
 
 use super::Anatomy;
 use crate::frame::Frame;
-use crate::hand::contour;
+use crate::frame::draw::{dot, stroke};
 
 pub(crate) const CONTOUR: Rgb<u8> = Rgb([0, 200, 160]);
 pub(crate) const AXIS: Rgb<u8> = Rgb([255, 200, 0]);
 pub(crate) const TIP: Rgb<u8> = Rgb([240, 60, 60]);
 const VALLEY: Rgb<u8> = Rgb([50, 120, 255]);
-
-pub(crate) fn dot(picture: &mut RgbImage, at: Vec2, radius: f32, colour: Rgb<u8>) {
-    draw_filled_circle_mut(picture, at.round().as_ivec2().into(), radius as i32, colour);
-}
-
-pub(crate) fn stroke(picture: &mut RgbImage, path: &[Vec2], radius: f32, colour: Rgb<u8>) {
-    path.windows(2).for_each(|step| draw_line_segment_mut(picture, step[0].into(), step[1].into(), colour));
-    if radius >= 1.0 {
-        let dots = contour::resample(path, contour::length(path) as usize + 2);
-        dots.into_iter().for_each(|at| dot(picture, at, radius, colour));
-    }
-}
 
 impl Anatomy {
     /// The frame with the contour, axes, tips, valleys, outer bases and wrist on it.

@@ -6,6 +6,8 @@ mod facing;
 pub mod install;
 mod network;
 mod networks;
+#[cfg(feature = "full")]
+pub mod package;
 mod window;
 
 pub use detector::Sight;
@@ -15,6 +17,7 @@ pub use networks::Networks;
 use serde::{Deserialize, Serialize};
 
 use crate::frame::Frame;
+use crate::frame::draw::{dot, stroke};
 use crate::{Error, Input, Result, Sample, Stage};
 
 pub const WRIST: usize = 0;
@@ -102,21 +105,12 @@ impl Landmarks {
 
     fn draw(&self, frame: &Frame) -> RgbImage {
         let mut picture = frame.pixels().clone();
-        let radius = (self.length() / 90.0).clamp(1.0, 100.0) as i32;
         for finger in FINGERS {
-            let mut from = self.points[WRIST];
-            for to in finger.map(|joint| self.points[joint]) {
-                imageproc::drawing::draw_line_segment_mut(&mut picture, from.into(), to.into(), Rgb([255; 3]));
-                from = to;
-            }
+            let path = Vec::from_iter([WRIST].into_iter().chain(finger).map(|joint| self.points[joint]));
+            stroke(&mut picture, &path, 0.0, Rgb([255; 3]));
         }
         for point in self.points {
-            imageproc::drawing::draw_filled_circle_mut(
-                &mut picture,
-                point.round().as_ivec2().into(),
-                radius,
-                Rgb([0, 200, 160]),
-            );
+            dot(&mut picture, point, (self.length() / 90.0).clamp(1.0, 100.0), Rgb([0, 200, 160]));
         }
         picture
     }

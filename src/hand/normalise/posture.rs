@@ -4,7 +4,8 @@ use glam::{Affine2, Vec2};
 use image::{Rgb, RgbImage};
 
 use super::{ORIGIN, SIDE, WRIST_LINE};
-use crate::hand::anatomy::picture::{AXIS, CONTOUR, TIP, dot, stroke};
+use crate::frame::draw::{dot, stroke};
+use crate::hand::anatomy::picture::{AXIS, CONTOUR, TIP};
 use crate::hand::{Anatomy, Finger, contour};
 use crate::{Result, Sample, Stage};
 

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use glam::Vec2;
 use image::Luma;
-use imageproc::union_find::DisjointSetForest;
 
 use crate::frame::Mask;
 use crate::hand::contour;
@@ -21,17 +20,20 @@ pub struct Regions {
 impl Regions {
     pub fn of(mask: &Mask) -> Self {
         let runs = mask.runs();
-        let (mut forest, mut passed) = (DisjointSetForest::new(runs.len()), 0);
+        let (mut parents, mut passed) = (Vec::from_iter(0..runs.len()), 0);
         for (index, (y, run)) in runs.iter().enumerate() {
             while (runs[passed].0 + 1, runs[passed].1.end) <= (*y, run.start) {
                 passed += 1;
             }
             let touching = (passed..).take_while(|&above| (runs[above].0 + 1, runs[above].1.start) < (*y, run.end));
-            touching.for_each(|above| forest.union(above, index));
+            for above in touching {
+                let root = root(&mut parents, above);
+                parents[root] = index;
+            }
         }
         let (mut labels, mut areas) = (vec![None; runs.len()], Vec::new());
         let labelled = runs.into_iter().enumerate().map(|(index, (y, run))| {
-            let label = *labels[forest.root(index)].get_or_insert(areas.len());
+            let label = *labels[root(&mut parents, index)].get_or_insert(areas.len());
             areas.resize(areas.len().max(label + 1), 0);
             areas[label] += run.len();
             (label, y, run)
@@ -54,6 +56,15 @@ impl Regions {
     pub fn select(&self, wanted: impl Fn(usize) -> bool) -> Mask {
         Mask::from_runs(self.size.0, self.size.1, self.runs(wanted))
     }
+}
+
+/// The run that stands for all those joined to `run`. The way there is halved for the next time.
+fn root(parents: &mut [usize], mut run: usize) -> usize {
+    while parents[run] != run {
+        parents[run] = parents[parents[run]];
+        run = parents[run];
+    }
+    run
 }
 
 pub fn largest_region(mask: &Mask) -> Mask {

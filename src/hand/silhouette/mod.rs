@@ -1,6 +1,7 @@
 //! Which pixels are the hand's.
 
 pub mod clean;
+pub mod otsu;
 pub mod plain;
 pub mod seeded;
 pub mod tone;
@@ -73,7 +74,7 @@ impl Stage for Silhouette {
     }
 }
 
-#[cfg(all(test, feature = "full", feature = "install"))]
+#[cfg(all(test, feature = "install"))]
 mod tests {
     use super::*;
     use crate::hand::{Networks, Side};

@@ -7,6 +7,7 @@ use super::field::{Field, steepness};
 use crate::frame::thermal::{Thermogram, quantile};
 use crate::frame::{Frame, Mask, Plane};
 use crate::hand::silhouette::clean::{fill_holes, largest_region};
+use crate::hand::silhouette::otsu::last_dark_level;
 use crate::hand::silhouette::seeded;
 use crate::hand::{Anatomy, Networks};
 use crate::{Error, Result};
@@ -43,7 +44,7 @@ pub fn find(field: &Field, networks: Option<&Networks>) -> Result<ThermalHand> {
 /// The single threshold that the paper finds wanting: Otsu's, with the class that is not the background's.
 pub fn by_otsu(image: &Thermogram) -> Mask {
     let ([low, high], values) = (image.span(), image.values());
-    let level = f32::from(imageproc::contrast::otsu_level(&values.map(|value| value.clamp(low, high)).to_picture()));
+    let level = f32::from(last_dark_level(&values.map(|value| value.clamp(low, high)).to_picture()));
     let level = low + (high - low) * (level + 0.5) / 255.0;
     let is_warmer = background(values) <= level;
     Mask::from_fn(values.width(), values.height(), |x, y| (values[(x, y)] > level) == is_warmer)

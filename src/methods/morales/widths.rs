@@ -7,6 +7,7 @@ use rustdct::{DctPlanner, TransformType2And3};
 use serde::{Deserialize, Serialize};
 
 use super::profile::Profile;
+use crate::frame::draw::stroke;
 use crate::hand::Anatomy;
 use crate::learn::{Labelled, LsSvm, Steadying, kernel};
 use crate::methods::{About, Method, Options, Person};
@@ -195,9 +196,9 @@ fn draw(sample: &Sample, anatomy: &Anatomy, profiles: &[Profile; 4]) -> RgbImage
     for (profile, finger) in profiles.iter().zip(&anatomy.fingers[1..]) {
         // All hundred would merge into a block.
         for height in Widths::heights(profile).step_by(9) {
-            let [from, to] =
+            let ends =
                 profile.sides_at(height).map(|side| finger.base + height * finger.direction + side * profile.across);
-            imageproc::drawing::draw_line_segment_mut(&mut picture, from.into(), to.into(), Rgb([0, 200, 160]));
+            stroke(&mut picture, &ends, 0.0, Rgb([0, 200, 160]));
         }
     }
     picture

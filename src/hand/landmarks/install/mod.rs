@@ -1,55 +1,17 @@
-//! Getting the networks from their makers' npm package, and keeping them as ONNX.
+//! Getting the networks for the command line, and keeping them in a folder.
 
-mod convert;
 mod registry;
-mod tflite;
 
 use std::io::{Read, Write};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use sha2::{Digest, Sha256};
-
 use super::Networks;
+use super::package::{PACKAGE, SOURCES, VERSION};
 use crate::{Error, Result};
 
-const PACKAGE: &str = "@mediapipe/hands";
-const VERSION: &str = "0.4.1675469240";
 /// Names the cache's folder. Change it, and the checksums that [`Networks::load`] expects, whenever the converted files change.
 const CACHE: &str = "networks-1";
-
-/// Where a network lies in the package.
-struct Source {
-    file: &'static str,
-    sha256: &'static str,
-    bytes: Range<usize>,
-}
-
-/// In the order of [`Networks::FILES`].
-const SOURCES: [Source; 2] = [
-    Source {
-        file: "hands_solution_packed_assets.data",
-        sha256: "bdce7b66bfc5b39ba86a47775c98e0b186fe73f8308c2279f852af4c89ffdf42",
-        bytes: 2_341_291..4_326_731,
-    },
-    Source {
-        file: "hand_landmark_lite.tflite",
-        sha256: "d7fde8ac11f8ce03f8663775bfc323f4fc9f2a38062b4f4efa142874ef5b2a48",
-        bytes: 0..2_071_408,
-    },
-];
-
-impl Source {
-    fn convert(&self, file: &[u8]) -> Result<Vec<u8>> {
-        let sha256: String = Sha256::digest(file).iter().map(|byte| format!("{byte:02x}")).collect();
-        if sha256 != self.sha256 {
-            return Err(Error::Networks(format!("{} is not the file of {PACKAGE} {VERSION}", self.file)));
-        }
-        // SAFETY: the checksum shows that these are the bytes of a well-formed TFLite model.
-        Ok(convert::to_onnx(&unsafe { tflite::read(&file[self.bytes.clone()]) }))
-    }
-}
 
 impl Networks {
     /// Loads the networks from `folder` or, without one, from the user's cache, which is filled on first use.

@@ -69,7 +69,7 @@ pub struct Attribute {
     kind: i32,
 }
 
-#[cfg(feature = "install")]
+#[cfg(feature = "full")]
 impl Attribute {
     pub fn int(name: &str, value: usize) -> Self {
         Self { name: name.into(), number: Some(value as i64), kind: 2, ..Self::default() }
@@ -125,7 +125,7 @@ impl Graph {
 }
 
 /// Writing. Each method that adds a value returns its name.
-#[cfg(feature = "install")]
+#[cfg(feature = "full")]
 impl Graph {
     pub fn input(&mut self) -> String {
         self.inputs.push(Named { name: INPUT.into() });

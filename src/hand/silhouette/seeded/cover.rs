@@ -10,7 +10,7 @@ use crate::hand::contour;
 pub struct Cover(GrayImage);
 
 impl Cover {
-    /// Takes up to eight closed outlines. Unlike `imageproc`'s polygons, their corners may lie between pixels.
+    /// Takes up to eight closed outlines. Their corners may lie between pixels.
     pub fn of((width, height): (usize, usize), outlines: impl Iterator<Item = Vec<Vec2>>) -> Self {
         let mut image = GrayImage::new(width as u32, height as u32);
         let pixels: &mut [u8] = &mut image;

@@ -70,8 +70,7 @@ impl Tone {
 
     /// The tone that Otsu's method puts between the classes.
     pub fn otsu_level(&self) -> f32 {
-        let (low, high) = self.plane.range();
-        low + (high - low) * (f32::from(imageproc::contrast::otsu_level(&self.plane.to_picture())) + 0.5) / 255.0
+        super::otsu::otsu_level(&self.plane)
     }
 
     /// Whether the background is of nearly one colour, as the papers assume.

@@ -11,6 +11,7 @@ use serde_bytes::ByteBuf;
 
 use super::sift::Feature;
 use crate::frame::Plane;
+use crate::frame::draw::{dot, stroke};
 use crate::methods::morales::region::SIDE;
 
 /// More than a region of 150 by 150 pixels has.
@@ -106,8 +107,8 @@ impl Keypoints {
         for &[x, y, angle] in &self.0.places {
             let at = (Vec2::new(x.into(), y.into()) + 0.5) * ZOOM as f32;
             let to = at + 9.0 * Vec2::from_angle(f32::from(angle) / 256.0 * TAU);
-            imageproc::drawing::draw_line_segment_mut(&mut picture, at.into(), to.into(), Rgb([255, 210, 0]));
-            imageproc::drawing::draw_filled_circle_mut(&mut picture, at.as_ivec2().into(), 2, Rgb([255, 210, 0]));
+            stroke(&mut picture, &[at, to], 0.0, Rgb([255, 210, 0]));
+            dot(&mut picture, at, 2.0, Rgb([255, 210, 0]));
         }
         picture
     }
