@@ -4,9 +4,9 @@
 //! its progress, and cancel it by going no further. [`Evaluation::run`] takes it all the way.
 
 mod bootstrap;
-mod extract;
 mod files;
 mod html;
+mod images;
 mod manifest;
 mod plots;
 mod protocol;
@@ -19,7 +19,6 @@ mod studies;
 #[cfg(test)]
 mod tests;
 
-pub use extract::{Clock, Extracted, Extractor};
 pub use files::ScoreFile;
 pub use manifest::{Entry, Failure, Manifest};
 pub use protocol::Protocol;

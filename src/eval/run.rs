@@ -6,8 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::protocol::Plan;
-use super::{Clock, Entry, Extracted, Extractor, Manifest, Protocol, Settings};
-use crate::methods::{Features, Learnt, Models, Person, Recipe, Template};
+use super::{Entry, Manifest, Protocol, Settings};
+use crate::methods::{Clock, Extracted, Extractor, Features, Learnt, Models, Person, Recipe, Template};
 use crate::{Error, Result, parallel};
 
 /// Images or templates in one step: enough to fill the cores, and few enough for a quick cancel.

@@ -6,7 +6,7 @@ use image::RgbImage;
 
 use super::*;
 use crate::frame::Frame;
-use crate::methods::{About, Matcher, Method, Models, Options, Person, Recipe, best};
+use crate::methods::{About, Extracted, Extractor, Matcher, Method, Models, Options, Person, Recipe, best};
 use crate::{Error, Input, Result, Sample};
 
 /// The third channel of every image that training or enrolment was given, on any thread.

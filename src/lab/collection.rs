@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::eval::{Entry, Extractor, Manifest};
+use crate::eval::{Entry, Manifest};
 use crate::gallery::Name;
 use crate::hand::Patch;
-use crate::methods::{Matcher, Options, Recipe, load, save};
+use crate::methods::{Extractor, Matcher, Options, Recipe, load, save};
 use crate::{Error, Result, Sample};
 
 const FORMAT: &str = "palmaris collection 1";

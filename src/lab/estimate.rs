@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::Experiment;
 use crate::Result;
-use crate::eval::{Clock, Entry, Evaluation, Extracted, Manifest, Protocol, Settings};
+use crate::eval::{Entry, Evaluation, Manifest, Protocol, Settings};
+use crate::methods::{Clock, Extracted};
 
 /// Comparing for longer than this many seconds is worth avoiding by sampling the impostors.
 const PATIENCE: f64 = 120.0;

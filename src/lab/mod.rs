@@ -11,8 +11,8 @@ pub use findings::Results;
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 
-use crate::eval::{Clock, Evaluation, Manifest, Protocol, Settings};
-use crate::methods::{Models, Recipe};
+use crate::eval::{Evaluation, Manifest, Protocol, Settings};
+use crate::methods::{Clock, Models, Recipe};
 use crate::{Input, Result};
 
 /// What `palmaris eval` takes as arguments.

@@ -3,6 +3,8 @@
 #[cfg(feature = "full")]
 pub mod dct;
 #[cfg(feature = "full")]
+mod extractor;
+#[cfg(feature = "full")]
 mod matcher;
 #[cfg(feature = "full")]
 mod method;
@@ -26,6 +28,7 @@ pub mod yoruk;
 pub(crate) use matcher::{load, save};
 #[cfg(feature = "full")]
 pub use {
+    extractor::{Clock, Extracted, Extractor},
     matcher::{AnyMethod, Features, Matcher, Model, Template},
     method::{About, Method, Pairwise, Person, Record, best},
     options::{Allowed, Options, Setting},

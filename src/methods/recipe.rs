@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{About, Matcher, Options, Setting};
-use crate::score::fusion::Fusion;
+use crate::score::fusion::{Fusion, Rule, Scale};
 use crate::{Error, Result};
 
 /// Far more than a table can show, and each takes its own memory.
@@ -65,7 +65,7 @@ impl Recipe {
 
     /// Fuses `parts` as the options say. They need not be in the registry.
     pub fn new(parts: Vec<Matcher>, mut options: Options) -> Result<Self> {
-        Ok(Self { parts, fusion: Fusion::new(&mut options), fusion_settings: options.finish("fusion")? })
+        Ok(Self { parts, fusion: fusion(&mut options), fusion_settings: options.finish("fusion")? })
     }
 
     /// Reads each of `texts`, once for every combination of the values in `sweeps`, such as `components=40,100`.
@@ -139,6 +139,25 @@ impl Recipe {
     }
 }
 
+fn fusion(options: &mut Options) -> Fusion {
+    let weight = options.number("fusion-weight", 0.5, 0.0..=1.0, "The first method's weight, for fusion=weighted");
+    let rules = [
+        ("trained", Rule::Trained),
+        ("weighted", Rule::Weighted(weight)),
+        ("vote", Rule::Vote),
+        ("product", Rule::Product),
+        ("mean", Rule::Mean),
+        ("median", Rule::Median),
+        ("max", Rule::Max),
+        ("min", Rule::Min),
+    ];
+    let scales = [("min-max", Scale::MinMax), ("z", Scale::Z), ("raw", Scale::Raw), ("posterior", Scale::Posterior)];
+    Fusion {
+        rule: options.choice("fusion", &rules, "How scores are combined"),
+        scale: options.choice("fusion-scale", &scales, "How scores are brought to one scale first"),
+    }
+}
+
 fn distinct<T>(mut items: Vec<T>, name: impl Fn(&T) -> String) -> Vec<T> {
     let mut seen = std::collections::HashSet::new();
     items.retain(|item| seen.insert(name(item)));
@@ -163,7 +182,7 @@ mod tests {
     #[test]
     fn giving_a_weight_chooses_the_weighted_sum() {
         let recipe = Recipe::parse("olof+msift:fusion-weight=0.25").unwrap();
-        assert_eq!(recipe.fusion().rule, crate::score::fusion::Rule::Weighted(0.25));
+        assert_eq!(recipe.fusion().rule, Rule::Weighted(0.25));
     }
 
     #[test]

@@ -13,10 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::capture::Still;
-use crate::eval::{Extracted, Extractor};
 use crate::gallery::{Enrolment, Id, Measures, Name, Probe};
 use crate::hand::{Anatomy, Landmarks, Networks};
-use crate::methods::{Models, Recipe, load, save};
+use crate::methods::{Extracted, Extractor, Models, Recipe, load, save};
 use crate::{Error, Input, Result, Sample};
 
 /// The default method, which every enrolment of a palm has without a panel.

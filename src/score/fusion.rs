@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::methods::Options;
-
 /// The count, mean and variance of some scores, gathered one at a time.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
@@ -110,26 +108,6 @@ pub struct Fusion {
 }
 
 impl Fusion {
-    pub fn new(options: &mut Options) -> Self {
-        let weight = options.number("fusion-weight", 0.5, 0.0..=1.0, "The first method's weight, for fusion=weighted");
-        let rules = [
-            ("trained", Rule::Trained),
-            ("weighted", Rule::Weighted(weight)),
-            ("vote", Rule::Vote),
-            ("product", Rule::Product),
-            ("mean", Rule::Mean),
-            ("median", Rule::Median),
-            ("max", Rule::Max),
-            ("min", Rule::Min),
-        ];
-        let scales =
-            [("min-max", Scale::MinMax), ("z", Scale::Z), ("raw", Scale::Raw), ("posterior", Scale::Posterior)];
-        Self {
-            rule: options.choice("fusion", &rules, "How scores are combined"),
-            scale: options.choice("fusion-scale", &scales, "How scores are brought to one scale first"),
-        }
-    }
-
     /// Takes the spread of each method that is fused.
     pub fn fitted(self, spreads: Vec<Spread>) -> Fuser {
         let count = spreads.len() as f64;

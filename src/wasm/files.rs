@@ -3,8 +3,8 @@
 use wasm_bindgen::prelude::*;
 
 use super::Answer;
-use crate::frame::{Frame, png};
 use crate::Error;
+use crate::frame::{Frame, png};
 use crate::hand::landmarks::package::{SOURCES, Source};
 use crate::hand::{Networks, Side};
 use crate::synth::{Person, Shot};

@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use anyhow::{Context as _, ensure};
-use palmaris::eval::{Entry, Extracted, Extractor, Failure, Manifest};
+use palmaris::eval::{Entry, Failure, Manifest};
 use palmaris::hand::Networks;
-use palmaris::methods::{Models, Recipe};
+use palmaris::methods::{Extracted, Extractor, Models, Recipe};
 use palmaris::{Input, Sample};
 
 use crate::context::{Context, in_parallel, read_file};

@@ -9,8 +9,8 @@ use rustdct::rustfft::num_complex::Complex32;
 
 use super::scaling::{Scale, Scaling};
 use super::{Description, Picture};
-use crate::frame::{Mask, Plane};
 use crate::frame::draw::stroke;
+use crate::frame::{Mask, Plane};
 use crate::hand::anatomy::picture::AXIS;
 use crate::hand::normalise::SIDE;
 use crate::methods::{About, Options};

@@ -1,11 +1,11 @@
-//! One image to every method's features. This is the part that can be spread over workers.
+//! One image to every method's features, and those to bytes.
+//!
+//! Enrolments and class collections store these bytes, so their layout is a format: see `docs/formats.md`.
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::protocol::Labels;
-use super::{Failure, Manifest};
-use crate::methods::{Features, Learnt, Matcher, Models, Person, Recipe, load, save};
+use super::{Features, Matcher, Recipe, load, save};
 use crate::{Result, Sample};
 
 /// Seconds since any fixed moment. The engine has no clock of its own.
@@ -14,10 +14,10 @@ pub type Clock = fn() -> f64;
 /// One image's features by each of an [`Extractor`]'s methods, or why there are none.
 #[derive(Clone)]
 pub struct Extracted {
-    pub(super) features: Vec<std::result::Result<Features, String>>,
-    pub(super) seconds: Vec<f32>,
+    pub(crate) features: Vec<std::result::Result<Features, String>>,
+    pub(crate) seconds: Vec<f32>,
     /// Tells the same pixels under another name. Zero if the file could not be read.
-    pub(super) digest: u64,
+    pub(crate) digest: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,8 +29,8 @@ struct Saved {
 /// The methods that some recipes use, each once.
 #[derive(Clone)]
 pub struct Extractor {
-    pub(super) matchers: Vec<Matcher>,
-    pub(super) clock: Clock,
+    pub(crate) matchers: Vec<Matcher>,
+    pub(crate) clock: Clock,
 }
 
 impl Extractor {
@@ -91,40 +91,7 @@ impl Extractor {
         Ok(Extracted { digest: saved.digest, ..extracted })
     }
 
-    /// Trains every method on all the images of a manifest, which `extracted` follows row by row.
-    pub fn train(&self, manifest: &Manifest, extracted: &[Extracted]) -> Result<Models> {
-        let subjects = Labels::new(&manifest.entries, |entry| &entry.subject);
-        let train = |(part, matcher)| {
-            let mut people: Vec<Person<Features>> = vec![Vec::new(); subjects.names.len()];
-            for (&subject, extracted) in subjects.of.iter().zip(extracted) {
-                people[subject].extend(extracted.of(part));
-            }
-            Learnt::train(matcher, &people, true)
-        };
-        let learnt = self.matchers.iter().enumerate().map(train).collect::<Result<_>>();
-        Ok(Models { learnt: learnt?, seen: extracted.iter().map(|extracted| extracted.digest).collect() })
-    }
-
-    /// One failure for each distinct reason that an image gave.
-    pub fn failures(&self, path: &str, extracted: &Extracted) -> Vec<Failure> {
-        self.group(path, &extracted.reasons())
-    }
-
-    pub(super) fn group(&self, path: &str, reasons: &[Option<String>]) -> Vec<Failure> {
-        let mut failures: Vec<Failure> = Vec::new();
-        for (matcher, reason) in self.matchers.iter().zip(reasons) {
-            let Some(reason) = reason else { continue };
-            match failures.iter_mut().find(|failure| failure.reason == *reason) {
-                Some(failure) => failure.methods.push(matcher.name()),
-                None => {
-                    failures.push(Failure { path: path.into(), reason: reason.clone(), methods: vec![matcher.name()] })
-                }
-            }
-        }
-        failures
-    }
-
-    pub(super) fn timed<T>(&self, work: impl FnOnce() -> T) -> (T, f32) {
+    pub(crate) fn timed<T>(&self, work: impl FnOnce() -> T) -> (T, f32) {
         let start = (self.clock)();
         (work(), ((self.clock)() - start) as f32)
     }
@@ -135,7 +102,7 @@ impl Extracted {
         self.features[part].as_ref().ok()
     }
 
-    pub(super) fn reasons(&self) -> Vec<Option<String>> {
+    pub(crate) fn reasons(&self) -> Vec<Option<String>> {
         self.features.iter().map(|features| features.as_ref().err().cloned()).collect()
     }
 }
