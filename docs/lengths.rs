@@ -2,7 +2,7 @@
 
 use super::{About, Options, Pairwise};
 use crate::hand::Anatomy;
-use crate::learn::Distance;
+use crate::ml::Distance;
 use crate::{Result, Sample};
 
 pub struct Lengths;

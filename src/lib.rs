@@ -32,10 +32,10 @@ pub mod hand;
 #[cfg(feature = "full")]
 pub mod lab;
 #[cfg(feature = "full")]
-pub mod learn;
-#[cfg(feature = "full")]
 pub mod lessons;
 pub mod methods;
+#[cfg(feature = "full")]
+pub mod ml;
 #[cfg(feature = "full")]
 pub mod panel;
 pub mod parallel;

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Capture, Fault};
 use crate::frame::Frame;
-use crate::gallery::{self, Decision, Enrolment, Id, Index, Match, MethodScore, Probe, Ruling, Search};
+use crate::gallery::{self, Decision, Enrolment, Id, Index, Match, MethodScore, Presentation, Ruling, Search};
 use crate::hand::{Networks, Patch};
 use crate::score::Score;
 use crate::{Error, Input, Result, Sample};
@@ -44,7 +44,7 @@ pub struct Outcome {
 
 enum Source {
     Camera(Box<Capture>),
-    Stills(Option<Probe>),
+    Stills(Option<Presentation>),
 }
 
 pub struct Attempt {
@@ -90,11 +90,11 @@ impl Attempt {
         let Source::Stills(probe) = &mut self.source else {
             return Err(Error::Invalid("this attempt takes a camera, not stills".into()));
         };
-        Probe::extend(probe, Patch::usable(&Sample::new(frame, Input::Hand, Some(networks)))?);
+        Presentation::extend(probe, Patch::usable(&Sample::new(frame, Input::Hand, Some(networks)))?);
         Ok(())
     }
 
-    pub fn probe(&self) -> Result<&Probe> {
+    pub fn probe(&self) -> Result<&Presentation> {
         self.source.probe()
     }
 
@@ -201,7 +201,7 @@ impl Attempt {
 }
 
 impl Source {
-    fn probe(&self) -> Result<&Probe> {
+    fn probe(&self) -> Result<&Presentation> {
         match self {
             Self::Camera(capture) => capture.probe(),
             Self::Stills(probe) => probe.as_ref(),

@@ -2,7 +2,7 @@
 
 use glam::{Mat2, Vec2};
 
-use super::Glimpse;
+use super::VideoFrame;
 use crate::frame::Plane;
 
 /// The side of the finest level. A finger is then about six pixels wide.
@@ -26,16 +26,16 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn around(joints: &[Vec2], glimpse: &Glimpse) -> Self {
+    pub fn around(joints: &[Vec2], video: &VideoFrame) -> Self {
         let (low, high) = joints.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
         let side = (MARGIN * (high - low).max_element()).max(1.0);
         let (corner, step) = ((low + high - side) / 2.0, side / PIXELS as f32);
-        Self { corner, step, pyramid: pyramid(glimpse, corner, step) }
+        Self { corner, step, pyramid: pyramid(video, corner, step) }
     }
 
     /// Moves `joints` to where the new frame shows them.
-    pub fn advance(&mut self, joints: &mut [Vec2], glimpse: &Glimpse) {
-        let next = pyramid(glimpse, self.corner, self.step);
+    pub fn advance(&mut self, joints: &mut [Vec2], video: &VideoFrame) {
+        let next = pyramid(video, self.corner, self.step);
         for joint in joints {
             let (at, mut shift) = ((*joint - self.corner) / self.step, Vec2::ZERO);
             for level in (0..LEVELS).rev() {
@@ -47,12 +47,12 @@ impl Flow {
     }
 }
 
-fn pyramid(glimpse: &Glimpse, corner: Vec2, step: f32) -> Vec<Plane> {
-    let (pixels, last) = (glimpse.frame.pixels(), glimpse.frame.size() - 1.0);
+fn pyramid(video: &VideoFrame, corner: Vec2, step: f32) -> Vec<Plane> {
+    let (pixels, last) = (video.frame.pixels(), video.frame.size() - 1.0);
     // Four green samples for each pixel cost the same at any resolution, and are enough against aliasing.
     let finest = Plane::from_fn(PIXELS, PIXELS, |x, y| {
         let taps = [(-0.25, -0.25), (0.25, -0.25), (-0.25, 0.25), (0.25, 0.25)].map(|(right, down)| {
-            let at = (corner + Vec2::new(x as f32 + right, y as f32 + down) * step) / glimpse.scale + 0.5;
+            let at = (corner + Vec2::new(x as f32 + right, y as f32 + down) * step) / video.scale + 0.5;
             let at = at.max(Vec2::ZERO).min(last).as_uvec2();
             f32::from(pixels[(at.x, at.y)][1])
         });
@@ -119,8 +119,8 @@ mod tests {
             let (start, shift) = ([Vec2::new(60.0, 70.0), Vec2::new(120.0, 120.0), Vec2::splat(180.0)], Vec2::new(x, y));
             let (first, second) = (ripples(Vec2::ZERO, 1.0, 110.0), ripples(shift, 2.0, 140.0));
             let mut joints = start;
-            Flow::around(&joints, &Glimpse { frame: &first, scale: 1.0, time: 0.0 })
-                .advance(&mut joints, &Glimpse { frame: &second, scale: 2.0, time: 0.0 });
+            Flow::around(&joints, &VideoFrame { frame: &first, scale: 1.0, time: 0.0 })
+                .advance(&mut joints, &VideoFrame { frame: &second, scale: 2.0, time: 0.0 });
             for (from, to) in start.iter().zip(joints) {
                 prop_assert!(to.distance(from + shift) < 1.5, "{from} went to {to}");
             }

@@ -78,11 +78,11 @@ const READING_TIME: f64 = 0.6;
 
 /// The instruction on show.
 #[derive(Default)]
-pub struct Sign {
+pub struct Prompt {
     shown: Option<(Instruction, f64)>,
 }
 
-impl Sign {
+impl Prompt {
     pub fn show(&mut self, wanted: Instruction, time: f64) -> Instruction {
         match self.shown {
             Some((shown, since)) if shown == wanted || time - since < READING_TIME => shown,

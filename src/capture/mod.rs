@@ -3,30 +3,30 @@
 //! Time and randomness are passed in, so all of it runs the same in a test as in the page.
 
 mod attempt;
+mod burst;
 mod challenge;
 mod flow;
-mod follow;
-mod gather;
-mod guesses;
 mod guidance;
 mod pose;
+mod rate_limit;
+mod tracker;
 mod views;
 
 pub use attempt::{Attempt, Liveness, Outcome};
+use burst::{Burst, BurstCollector};
 use challenge::Challenge;
 pub use challenge::{Fault, allowed_poses};
-pub use follow::Follower;
-use gather::{Burst, Gatherer};
-pub use guesses::Guesses;
-use guidance::Sign;
+use guidance::Prompt;
 pub use guidance::{Guidance, Instruction, Status};
-pub use pose::{Pose, Rest};
+pub use pose::{Pose, RestPose};
 use rand::Rng;
-use views::Views;
+pub use rate_limit::RateLimit;
+pub use tracker::Tracker;
+use views::EnrolmentViews;
 
 use crate::Result;
 use crate::frame::Frame;
-use crate::gallery::{Enrolment, Probe};
+use crate::gallery::{Enrolment, Presentation};
 use crate::hand::{Landmarks, Networks, patch};
 use crate::score::Score;
 
@@ -42,7 +42,7 @@ const DETAIL_SIZE: u32 = 1920;
 const TRIES_AFTER: u32 = 3;
 
 /// One frame of a camera.
-pub struct Glimpse<'a> {
+pub struct VideoFrame<'a> {
     pub frame: &'a Frame,
     /// The camera's pixels in one of the frame's, which may have been scaled down to [`Capture::frame_size`].
     pub scale: f32,
@@ -57,7 +57,7 @@ pub struct Still {
 }
 
 enum Task {
-    Enrol(Box<Views>),
+    Enrol(Box<EnrolmentViews>),
     Palm,
     Check(Box<Check>),
 }
@@ -65,7 +65,7 @@ enum Task {
 /// A movement check under way.
 struct Check {
     challenge: Challenge,
-    rest: Rest,
+    rest: RestPose,
     enrolment: Enrolment,
     threshold: Score,
     tries: u32,
@@ -74,13 +74,13 @@ struct Check {
 /// One person before the camera, from the first frame to the last.
 pub struct Capture {
     task: Task,
-    follower: Follower,
-    gatherer: Gatherer,
-    sign: Sign,
+    tracker: Tracker,
+    collector: BurstCollector,
+    prompt: Prompt,
     status: Status,
     /// The first frame's time, the last one's, and when something was last achieved.
     times: Option<[f64; 3]>,
-    probe: Option<(Probe, Rest)>,
+    probe: Option<(Presentation, RestPose)>,
     checked: Option<std::result::Result<(), Fault>>,
     /// One for each view, if they were asked for.
     stills: Option<Vec<Still>>,
@@ -98,12 +98,12 @@ impl Capture {
     }
 
     fn new(task: Task) -> Self {
-        let (follower, gatherer, sign) = Default::default();
+        let (tracker, collector, prompt) = Default::default();
         Self {
             task,
-            follower,
-            gatherer,
-            sign,
+            tracker,
+            collector,
+            prompt,
             status: Status::Running,
             times: None,
             probe: None,
@@ -114,11 +114,11 @@ impl Capture {
 
     /// The longer side to which the next frame can be scaled down.
     pub fn frame_size(&self) -> u32 {
-        if self.gatherer.is_ready() { DETAIL_SIZE } else { GUIDING_SIZE }
+        if self.collector.is_ready() { DETAIL_SIZE } else { GUIDING_SIZE }
     }
 
     /// The palm, once it is captured.
-    pub fn probe(&self) -> Option<&Probe> {
+    pub fn probe(&self) -> Option<&Presentation> {
         self.probe.as_ref().map(|(probe, _)| probe)
     }
 
@@ -142,19 +142,19 @@ impl Capture {
         let skipped = |pose: Pose| rest.fingers == Some(pose) || enrolment.skipped_poses.contains(&pose.name());
         let challenge = Challenge::new(allowed_poses(skipped)?, random, time);
         self.task = Task::Check(Box::new(Check { challenge, rest: *rest, enrolment, threshold, tries: 0 }));
-        (self.status, self.sign) = (Status::Running, Sign::default());
+        (self.status, self.prompt) = (Status::Running, Prompt::default());
         Ok(())
     }
 
-    pub fn step(&mut self, networks: &Networks, glimpse: &Glimpse) -> Result<Guidance> {
-        self.times.get_or_insert([glimpse.time; 3])[1] = glimpse.time;
-        let track = self.follower.track();
-        let hand = self.follower.step(networks, glimpse, self.gatherer.is_ready());
-        if self.follower.track() != track {
+    pub fn step(&mut self, networks: &Networks, video: &VideoFrame) -> Result<Guidance> {
+        self.times.get_or_insert([video.time; 3])[1] = video.time;
+        let track = self.tracker.track();
+        let hand = self.tracker.step(networks, video, self.collector.is_ready());
+        if self.tracker.track() != track {
             self.lose_hand();
         }
         let wanted = match self.status {
-            Status::Running => self.work(glimpse, hand.as_ref())?,
+            Status::Running => self.work(video, hand.as_ref())?,
             _ => Instruction::HoldStill,
         };
         let pose = match &self.task {
@@ -162,11 +162,11 @@ impl Capture {
             _ => None,
         };
         let instruction = match self.status {
-            Status::GaveUp => self.gatherer.advice(),
+            Status::GaveUp => self.collector.advice(),
             _ if pose.is_some() => Instruction::Pose,
-            _ => self.sign.show(wanted, glimpse.time),
+            _ => self.prompt.show(wanted, video.time),
         };
-        let camera = glimpse.frame.size() * glimpse.scale;
+        let camera = video.frame.size() * video.scale;
         let palm = hand.iter().filter(|hand| pose.is_none() && hand.view() == crate::hand::View::Palm);
         Ok(Guidance {
             status: self.status,
@@ -180,7 +180,7 @@ impl Capture {
 
     /// The next hand may be someone else's. An enrolment keeps its views, since all must agree anyway.
     fn lose_hand(&mut self) {
-        self.gatherer.restart();
+        self.collector.restart();
         if matches!(self.task, Task::Check(_)) && self.checked.is_none() {
             self.end_check(Err(Fault::HandLost));
         }
@@ -194,18 +194,18 @@ impl Capture {
         self.times = self.times.map(|[first, ..]| [first, time, time]);
     }
 
-    fn work(&mut self, glimpse: &Glimpse, hand: Option<&Landmarks>) -> Result<Instruction> {
-        let time = glimpse.time;
+    fn work(&mut self, video: &VideoFrame, hand: Option<&Landmarks>) -> Result<Instruction> {
+        let time = video.time;
         match &mut self.task {
             Task::Enrol(views) => {
                 if let Some((probe, last)) = views.finished(time) {
-                    self.probe = Some((probe, Rest::of(last)));
+                    self.probe = Some((probe, RestPose::of(last)));
                     self.status = Status::Done;
                     return Ok(Instruction::HoldStill);
                 }
-                let side = glimpse.frame.size().min_element() * glimpse.scale;
+                let side = video.frame.size().min_element() * video.scale;
                 if let Some(request) = hand.and_then(|hand| views.request(hand, side, time)) {
-                    self.gatherer.restart();
+                    self.collector.restart();
                     return Ok(request);
                 }
             }
@@ -218,8 +218,8 @@ impl Capture {
             }
             _ => {}
         }
-        let instruction = match self.gatherer.step(glimpse, hand) {
-            Ok(burst) => self.take(burst, glimpse).map(|()| Instruction::HoldStill)?,
+        let instruction = match self.collector.step(video, hand) {
+            Ok(burst) => self.take(burst, video).map(|()| Instruction::HoldStill)?,
             Err(instruction) => instruction,
         };
         let [first, _, achieved] = self.times.unwrap_or([time; 3]);
@@ -233,11 +233,11 @@ impl Capture {
         Ok(instruction)
     }
 
-    fn take(&mut self, burst: Burst, glimpse: &Glimpse) -> Result<()> {
-        let time = glimpse.time;
+    fn take(&mut self, burst: Burst, video: &VideoFrame) -> Result<()> {
+        let time = video.time;
         self.achieve(time);
         if let Some(stills) = &mut self.stills {
-            stills.push(Still { frame: glimpse.frame.clone(), hand: follow::scaled(&burst.hand, 1.0 / glimpse.scale) });
+            stills.push(Still { frame: video.frame.clone(), hand: tracker::scaled(&burst.hand, 1.0 / video.scale) });
         }
         match &mut self.task {
             Task::Enrol(views) => {
@@ -245,12 +245,12 @@ impl Capture {
                 self.stills.iter_mut().for_each(|stills| stills.truncate(views.count()));
             }
             Task::Palm => {
-                self.probe = Some((Probe::from_stills(vec![burst.view])?, Rest::of(&burst.hand)));
+                self.probe = Some((Presentation::from_stills(vec![burst.view])?, RestPose::of(&burst.hand)));
                 self.status = Status::Done;
             }
             Task::Check(check) => {
                 check.tries += 1;
-                if check.enrolment.score(&Probe::from_stills(vec![burst.view])?) >= check.threshold {
+                if check.enrolment.score(&Presentation::from_stills(vec![burst.view])?) >= check.threshold {
                     self.end_check(Ok(()));
                 } else if check.tries == TRIES_AFTER {
                     self.end_check(Err(Fault::OtherPalm));
@@ -261,7 +261,7 @@ impl Capture {
     }
 
     fn progress(&self) -> f32 {
-        let burst = self.gatherer.progress();
+        let burst = self.collector.progress();
         match &self.task {
             _ if self.status == Status::Done => 1.0,
             Task::Enrol(views) => views.progress(burst).min(1.0),

@@ -68,13 +68,13 @@ impl Pose {
 
 /// How one hand looks when it shows its palm. Poses are read against this.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Rest {
+pub struct RestPose {
     /// Not [`Pose::Open`] for a hand that lacks a finger or cannot straighten one.
     pub fingers: Option<Pose>,
     pub thumb_on_right: bool,
 }
 
-impl Rest {
+impl RestPose {
     pub fn of(hand: &Landmarks) -> Self {
         Self { fingers: Pose::of_fingers(hand), thumb_on_right: hand.thumb_on_right() }
     }

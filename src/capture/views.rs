@@ -1,9 +1,9 @@
 //! The several views of an enrolment.
 
 use super::Instruction;
-use super::follow::palm_length;
-use super::gather::Burst;
-use crate::gallery::{Enrolment, Id, Name, Probe};
+use super::burst::Burst;
+use super::tracker::palm_length;
+use crate::gallery::{Enrolment, Id, Name, Presentation};
 use crate::hand::Landmarks;
 use crate::hand::landmarks::KNUCKLES;
 
@@ -22,22 +22,22 @@ const NEW_TILT: f32 = 1.06;
 const LARGE: f32 = 0.36;
 
 #[derive(Default)]
-pub struct Views {
-    probe: Option<Probe>,
+pub struct EnrolmentViews {
+    probe: Option<Presentation>,
     /// How many views have been taken or done without.
     step: usize,
     /// The hand in the last view, and when the next was asked for.
     last: Option<(Landmarks, f64)>,
 }
 
-impl Views {
+impl EnrolmentViews {
     pub fn progress(&self, of_burst: f32) -> f32 {
         (self.step as f32 + of_burst) / VIEWS as f32
     }
 
     /// How many bursts it has kept.
     pub fn count(&self) -> usize {
-        self.probe.as_ref().map_or(0, Probe::views)
+        self.probe.as_ref().map_or(0, Presentation::views)
     }
 
     /// The movement to ask for, until it is made or has been waited for long enough.
@@ -56,7 +56,7 @@ impl Views {
 
     /// Keeps the burst if it agrees with those so far.
     pub fn add(&mut self, burst: Burst, time: f64) {
-        let probe = Probe::extend(&mut self.probe, burst.view);
+        let probe = Presentation::extend(&mut self.probe, burst.view);
         if Name::new("trial").and_then(|name| Enrolment::new(Id::from_random([0; 16]), name, 0, probe)).is_ok() {
             (self.step, self.last) = (self.step + 1, Some((burst.hand, time)));
         } else if probe.views() > MIN_VIEWS {
@@ -68,7 +68,7 @@ impl Views {
     }
 
     /// All the views and the last one's hand, once there are enough.
-    pub fn finished(&mut self, time: f64) -> Option<(Probe, &Landmarks)> {
+    pub fn finished(&mut self, time: f64) -> Option<(Presentation, &Landmarks)> {
         if self.count() >= MIN_VIEWS
             && let Some((_, asked)) = &mut self.last
             && time - *asked > GIVE_UP

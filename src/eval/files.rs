@@ -37,7 +37,7 @@ impl ScoreFile {
 impl Evaluation {
     /// Writes the scores of the method at this place in the report.
     pub fn write_scores(&self, method: usize, file: ScoreFile, mut out: impl Write) -> io::Result<()> {
-        let view = self.view(self.recipes.get(method).ok_or_else(|| io::Error::other("there is no such method"))?);
+        let view = self.view(self.specs.get(method).ok_or_else(|| io::Error::other("there is no such method"))?);
         if file == ScoreFile::Table {
             let mut table = csv::Writer::from_writer(out);
             table.write_record(["probe", "subject", "reference", "claimed", "genuine", "score"])?;

@@ -3,7 +3,7 @@
 use super::protocol::Labels;
 use super::{Failure, Manifest};
 use crate::Result;
-use crate::methods::{Extracted, Extractor, Features, Learnt, Models, Person};
+use crate::methods::{Extracted, Extractor, Features, Models, Person, TrainedMethod};
 
 impl Extractor {
     /// Trains every method on all the images of a manifest, which `extracted` follows row by row.
@@ -14,10 +14,10 @@ impl Extractor {
             for (&subject, extracted) in subjects.of.iter().zip(extracted) {
                 people[subject].extend(extracted.of(part));
             }
-            Learnt::train(matcher, &people, true)
+            TrainedMethod::train(matcher, &people, true)
         };
-        let learnt = self.matchers.iter().enumerate().map(train).collect::<Result<_>>();
-        Ok(Models { learnt: learnt?, seen: extracted.iter().map(|extracted| extracted.digest).collect() })
+        let trained = self.matchers.iter().enumerate().map(train).collect::<Result<_>>();
+        Ok(Models { trained: trained?, seen: extracted.iter().map(|extracted| extracted.digest).collect() })
     }
 
     /// One failure for each distinct reason that an image gave.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::searches::View;
 use super::studies::Studies;
 use super::{Evaluation, Failure, Protocol, Rates, Scored, Settings};
-use crate::methods::{Models, Recipe};
+use crate::methods::{MethodSpec, Models};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -70,7 +70,7 @@ impl Evaluation {
             failures.extend(scored.iter().flat_map(|scored| self.extractor.group(&entry.path, &scored.reasons)));
         }
         Ok(Report {
-            methods: self.recipes.iter().map(|recipe| self.method_report(recipe)).collect(),
+            methods: self.specs.iter().map(|spec| self.method_report(spec)).collect(),
             settings: self.settings.clone(),
             images: self.used().count(),
             subjects: self.plan.subjects.names.len(),
@@ -85,22 +85,22 @@ impl Evaluation {
 
     /// What was trained on the references, in the first gallery, for use on other images.
     pub fn models(&self) -> Models {
-        let learnt = self.enrolled[0].iter().filter_map(|enrolled| enrolled.learnt.clone().ok()).collect();
+        let trained = self.enrolled[0].iter().filter_map(|enrolled| enrolled.trained.clone().ok()).collect();
         let seen =
             self.plan.galleries[0].iter().flatten().filter_map(|&image| Some(self.scored[image].as_ref()?.digest));
-        self.given.clone().unwrap_or_else(|| Models { learnt, seen: seen.collect() })
+        self.given.clone().unwrap_or_else(|| Models { trained, seen: seen.collect() })
     }
 
-    pub(super) fn view(&self, recipe: &Recipe) -> View<'_> {
-        View::new(self, self.extractor.parts(recipe), recipe.fusion())
+    pub(super) fn view(&self, spec: &MethodSpec) -> View<'_> {
+        View::new(self, self.extractor.parts(spec), spec.fusion())
     }
 
     fn used(&self) -> impl Iterator<Item = &Scored> {
         self.scored.iter().flatten()
     }
 
-    fn method_report(&self, recipe: &Recipe) -> MethodReport {
-        let view = self.view(recipe);
+    fn method_report(&self, spec: &MethodSpec) -> MethodReport {
+        let view = self.view(spec);
         let rates = Rates::new(view.all(), &self.settings);
         let failed = self.used().filter(|scored| view.parts.iter().any(|&part| scored.reasons[part].is_some()));
         let (mut enrolments, mut unenrolled, mut planned) = (0, 0, 0);
@@ -113,12 +113,12 @@ impl Evaluation {
             planned += self.plan.probes.iter().filter(mated).count();
         }
         MethodReport {
-            name: recipe.name(),
+            name: spec.name(),
             fta: failed.count() as f64 / self.used().count() as f64,
             fte: f64::from(unenrolled) / f64::from(enrolments.max(1)),
             rank1_with_failures: rates.brief.rank1.map(|rank1| rank1 * rates.searches as f64 / planned as f64),
             times: self.times(&view.parts, rates.genuine + rates.impostor),
-            studies: Studies::new(&view, recipe.fusion()),
+            studies: Studies::new(&view, spec.fusion()),
             rates,
         }
     }
@@ -150,7 +150,7 @@ impl Evaluation {
     fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         for (matcher, part) in self.extractor.matchers.iter().zip(0..) {
-            let error = self.enrolled.iter().find_map(|gallery| gallery[part].learnt.as_ref().err());
+            let error = self.enrolled.iter().find_map(|gallery| gallery[part].trained.as_ref().err());
             notes.extend(error.map(|error| format!("{} could not be trained: {error}.", matcher.name())));
         }
         let mut digests = HashSet::new();
@@ -169,14 +169,13 @@ impl Evaluation {
                 "Each probe met {count} sampled impostors, so ranks and open-set rates are among those."
             ));
         }
-        let untrained_weights = |recipe: &&Recipe| {
+        let untrained_weights = |spec: &&MethodSpec| {
             let unseen =
-                |&part: &usize| self.enrolled[0][part].learnt.as_ref().is_ok_and(|it| it.spread.genuine.count == 0);
-            recipe.is_fusion() && self.extractor.parts(recipe).iter().any(unseen)
+                |&part: &usize| self.enrolled[0][part].trained.as_ref().is_ok_and(|it| it.spread.genuine.count == 0);
+            spec.is_fusion() && self.extractor.parts(spec).iter().any(unseen)
         };
-        if let Some(recipe) = self.recipes.iter().find(untrained_weights) {
-            notes
-                .push(format!("Training had one image of each subject, so {} could not learn weights.", recipe.name()));
+        if let Some(spec) = self.specs.iter().find(untrained_weights) {
+            notes.push(format!("Training had one image of each subject, so {} could not learn weights.", spec.name()));
         }
         notes
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::protocol::Plan;
 use super::{Entry, Manifest, Protocol, Settings};
-use crate::methods::{Clock, Extracted, Extractor, Features, Learnt, Models, Person, Recipe, Template};
+use crate::methods::{Clock, Extracted, Extractor, Features, MethodSpec, Models, Person, Template, TrainedMethod};
 use crate::{Error, Result, parallel};
 
 /// Images or templates in one step: enough to fill the cores, and few enough for a quick cancel.
@@ -46,7 +46,7 @@ pub struct Scored {
 
 /// One method in one gallery.
 pub(super) struct Enrolled {
-    pub learnt: Result<Learnt>,
+    pub trained: Result<TrainedMethod>,
     pub templates: Vec<Option<Template>>,
     pub seconds: f32,
 }
@@ -76,7 +76,7 @@ enum Task {
 pub struct Evaluation {
     pub(super) manifest: Manifest,
     pub(super) settings: Settings,
-    pub(super) recipes: Vec<Recipe>,
+    pub(super) specs: Vec<MethodSpec>,
     pub(super) extractor: Extractor,
     pub(super) plan: Plan,
     pub(super) given: Option<Models>,
@@ -94,19 +94,19 @@ impl Evaluation {
     /// Without `models`, methods and fusions are trained on the references, as in the papers.
     pub fn new(
         manifest: Manifest,
-        recipes: Vec<Recipe>,
+        specs: Vec<MethodSpec>,
         settings: Settings,
         models: Option<Models>,
         clock: Clock,
     ) -> Result<Self> {
         let plan = Plan::new(&manifest.entries, &settings)?;
-        let extractor = Extractor::new(&recipes, clock);
+        let extractor = Extractor::new(&specs, clock);
         let all_pairs = settings.protocol == Protocol::Pairs;
-        for recipe in recipes.iter().filter(|recipe| recipe.needs_training()) {
+        for spec in specs.iter().filter(|spec| spec.needs_training()) {
             match &models {
-                Some(models) => recipe.parts().iter().try_for_each(|part| models.get(part).map(drop))?,
+                Some(models) => spec.parts().iter().try_for_each(|part| models.get(part).map(drop))?,
                 None if all_pairs => {
-                    let name = recipe.name();
+                    let name = spec.name();
                     return Err(Error::Invalid(format!(
                         "with all pairs every image is a probe, so {name} needs a model trained on other people"
                     )));
@@ -143,7 +143,7 @@ impl Evaluation {
             tasks,
             manifest,
             settings,
-            recipes,
+            specs,
             extractor,
             plan,
         };
@@ -199,13 +199,14 @@ impl Evaluation {
         }
         match self.tasks.pop_front() {
             Some(Task::Train { gallery, part }) => {
-                let (learnt, seconds) = self.extractor.timed(|| self.train(gallery, part));
-                self.enrolled[gallery].push(Enrolled { learnt, templates: Vec::new(), seconds });
+                let (trained, seconds) = self.extractor.timed(|| self.train(gallery, part));
+                self.enrolled[gallery].push(Enrolled { trained, templates: Vec::new(), seconds });
             }
             Some(Task::Enrol { gallery, part, slots }) => {
                 let (templates, seconds) = self.extractor.timed(|| {
                     parallel::map(&self.plan.galleries[gallery][slots], |images| {
-                        let Learnt { matcher, model, .. } = self.enrolled[gallery][part].learnt.as_ref().ok()?;
+                        let TrainedMethod { matcher, model, .. } =
+                            self.enrolled[gallery][part].trained.as_ref().ok()?;
                         matcher.reduce_and_enrol(model, &self.features(images, part)).ok()
                     })
                 });
@@ -230,15 +231,14 @@ impl Evaluation {
         images.iter().filter_map(|&image| self.held[image].as_ref()?.of(part)).collect()
     }
 
-    fn train(&self, gallery: usize, part: usize) -> Result<Learnt> {
+    fn train(&self, gallery: usize, part: usize) -> Result<TrainedMethod> {
         let matcher = &self.extractor.matchers[part];
-        if let Some(learnt) = self.given.as_ref().and_then(|models| models.get(matcher).ok()) {
-            return Ok(learnt.clone());
+        if let Some(trained) = self.given.as_ref().and_then(|models| models.get(matcher).ok()) {
+            return Ok(trained.clone());
         }
         let people: Vec<_> = self.plan.galleries[gallery].iter().map(|images| self.features(images, part)).collect();
-        let fused =
-            self.recipes.iter().any(|recipe| recipe.is_fusion() && self.extractor.parts(recipe).contains(&part));
-        Learnt::train(matcher, &people, fused)
+        let fused = self.specs.iter().any(|spec| spec.is_fusion() && self.extractor.parts(spec).contains(&part));
+        TrainedMethod::train(matcher, &people, fused)
     }
 
     /// Compares a probe with the templates. Workers that were given the same references can share this work.
@@ -254,7 +254,7 @@ impl Evaluation {
         let candidates = self.plan.candidates(image);
         for gallery in &self.enrolled {
             let compare = |(part, enrolled): (usize, &Enrolled)| {
-                let Learnt { matcher, model, .. } = enrolled.learnt.as_ref().ok()?;
+                let TrainedMethod { matcher, model, .. } = enrolled.trained.as_ref().ok()?;
                 let probe = matcher.reduce(model, extracted.of(part)?);
                 let probe = probe.map_err(|error| scored.reasons[part] = Some(error.to_string())).ok()?;
                 let templates = candidates.iter().map(|&slot| enrolled.templates[slot].as_ref());

@@ -58,7 +58,8 @@ pub(super) struct View<'a> {
 impl<'a> View<'a> {
     pub fn new(evaluation: &'a Evaluation, parts: Vec<usize>, fusion: Fusion) -> Self {
         let fusers = evaluation.enrolled.iter().map(|gallery| {
-            let spread = |&part: &usize| gallery[part].learnt.as_ref().map(|learnt| learnt.spread).unwrap_or_default();
+            let spread =
+                |&part: &usize| gallery[part].trained.as_ref().map(|trained| trained.spread).unwrap_or_default();
             fusion.fitted(parts.iter().map(spread).collect())
         });
         Self { evaluation, fusers: fusers.collect(), parts }

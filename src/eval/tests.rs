@@ -6,7 +6,7 @@ use image::RgbImage;
 
 use super::*;
 use crate::frame::Frame;
-use crate::methods::{About, Extracted, Extractor, Matcher, Method, Models, Options, Person, Recipe, best};
+use crate::methods::{About, Extracted, Extractor, Matcher, Method, MethodSpec, Models, Options, Person, best};
 use crate::{Error, Input, Result, Sample};
 
 /// The third channel of every image that training or enrolment was given, on any thread.
@@ -44,9 +44,9 @@ impl Method for Channel {
     }
 }
 
-fn recipe(channels: &[&str]) -> Recipe {
+fn spec(channels: &[&str]) -> MethodSpec {
     let part = |index| Matcher::of::<Channel>(Options::parse([&*format!("index={index}")]).unwrap()).unwrap();
-    Recipe::new(channels.iter().map(part).collect(), Options::default()).unwrap()
+    MethodSpec::new(channels.iter().map(part).collect(), Options::default()).unwrap()
 }
 
 /// A path is its pixel, as in `10-20-0`.
@@ -74,7 +74,7 @@ fn grid(mark: impl Fn(u8) -> u8) -> Manifest {
 }
 
 fn evaluate(manifest: Manifest, settings: Settings, models: Option<Models>) -> Result<Evaluation> {
-    let mut evaluation = Evaluation::new(manifest, vec![recipe(&["0", "1"])], settings, models, || 0.0)?;
+    let mut evaluation = Evaluation::new(manifest, vec![spec(&["0", "1"])], settings, models, || 0.0)?;
     evaluation.run(extract, drop)?;
     Ok(evaluation)
 }
@@ -88,7 +88,7 @@ fn report(settings: Settings) -> Report {
 }
 
 fn trained_on(manifest: &Manifest) -> Models {
-    let extractor = Extractor::new(&[recipe(&["0", "1"])], || 0.0);
+    let extractor = Extractor::new(&[spec(&["0", "1"])], || 0.0);
     let extracted: Vec<_> = manifest.entries.iter().map(|entry| extract(entry, &extractor)).collect();
     extractor.train(manifest, &extracted).unwrap()
 }
@@ -116,7 +116,7 @@ fn nothing_is_trained_enrolled_or_tuned_on_a_probe() {
             .filter(|&&probe| probe != 53)
             .for_each(|&probe| changed.entries[probe].path = format!("250-{probe}-0"));
         let changed = evaluate(changed, by(protocol, enrol), None).unwrap();
-        let last = |it: &Evaluation| format!("{:?}", it.view(&recipe(&["0", "1"])).search(0, 53).unwrap());
+        let last = |it: &Evaluation| format!("{:?}", it.view(&spec(&["0", "1"])).search(0, 53).unwrap());
         assert_eq!(last(&plain), last(&changed));
     }
 }
@@ -195,8 +195,7 @@ fn a_run_with_no_usable_image_still_reports() {
 
 #[test]
 fn steps_shared_between_workers_give_the_same_report() {
-    let start =
-        || Evaluation::new(grid(|_| 0), vec![recipe(&["0", "1"])], by(Protocol::First, 2), None, || 0.0).unwrap();
+    let start = || Evaluation::new(grid(|_| 0), vec![spec(&["0", "1"])], by(Protocol::First, 2), None, || 0.0).unwrap();
     let (mut first, mut second) = (start(), start());
     let extractor = first.extractor().clone();
     let sent =

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::template::Template;
-use super::{Measures, Name, Probe};
+use super::{Measures, Name, Presentation};
 use crate::hand::Side;
 use crate::score::Score;
 use crate::{Error, Result};
@@ -57,7 +57,7 @@ pub struct Enrolment {
 
 impl Enrolment {
     /// Fails unless the frames are good enough to keep and show one and the same palm.
-    pub fn new(id: Id, name: Name, created: u64, frames: &Probe) -> Result<Self> {
+    pub fn new(id: Id, name: Name, created: u64, frames: &Presentation) -> Result<Self> {
         Ok(Self {
             id,
             name,
@@ -69,7 +69,13 @@ impl Enrolment {
     }
 
     /// With other methods' features beside the palm's template, or in its place.
-    pub fn measured(id: Id, name: Name, created: u64, measures: Measures, frames: Option<&Probe>) -> Result<Self> {
+    pub fn measured(
+        id: Id,
+        name: Name,
+        created: u64,
+        measures: Measures,
+        frames: Option<&Presentation>,
+    ) -> Result<Self> {
         let template = frames.map(Template::new).transpose()?;
         Ok(Self { id, name, created, skipped_poses: Vec::new(), template, measures: Some(measures) })
     }
@@ -98,12 +104,12 @@ impl Enrolment {
     }
 
     /// The score of a whole attempt, however many frames and references it compares.
-    pub fn score(&self, probe: &Probe) -> Score {
+    pub fn score(&self, probe: &Presentation) -> Score {
         self.template.as_ref().map_or(Score(0.0), |template| template.score(probe))
     }
 
     /// Keeps a view from a verified attempt too, so that its room and camera are recognised more easily.
-    pub fn add_room(&mut self, probe: &Probe, threshold: Score) -> Result<()> {
+    pub fn add_room(&mut self, probe: &Presentation, threshold: Score) -> Result<()> {
         if self.score(probe) < threshold {
             return Err(Error::Unusable("this palm does not match the enrolment, so it cannot be added".into()));
         }
@@ -117,7 +123,7 @@ impl Enrolment {
     }
 
     /// Brings a template from another release's encoder up to date from a verified attempt. Says whether it did.
-    pub fn renew(&mut self, probe: &Probe, threshold: Score) -> bool {
+    pub fn renew(&mut self, probe: &Presentation, threshold: Score) -> bool {
         let due = !self.is_current() && self.score(probe) >= threshold;
         due && Template::new(probe).map(|template| self.template = Some(template)).is_ok()
     }

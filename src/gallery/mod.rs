@@ -8,14 +8,14 @@ mod enrolment;
 mod format;
 mod measures;
 mod name;
-mod probe;
+mod presentation;
 mod search;
 mod template;
 
 pub use enrolment::{Enrolment, Id};
 pub use measures::{Measures, MethodScore, Ruling};
 pub use name::Name;
-pub use probe::Probe;
+pub use presentation::Presentation;
 pub use search::{Index, Search};
 use serde::Serialize;
 
@@ -53,7 +53,11 @@ impl Decision {
 }
 
 /// Is the probe one of `claimed`, the hands enrolled under one name?
-pub fn verify<'a>(probe: &Probe, claimed: impl IntoIterator<Item = &'a Enrolment>, threshold: Score) -> Decision {
+pub fn verify<'a>(
+    probe: &Presentation,
+    claimed: impl IntoIterator<Item = &'a Enrolment>,
+    threshold: Score,
+) -> Decision {
     let claimed: Vec<_> = claimed.into_iter().collect();
     let mut decision = Decision::undecided(threshold);
     for enrolment in &claimed {
@@ -63,7 +67,7 @@ pub fn verify<'a>(probe: &Probe, claimed: impl IntoIterator<Item = &'a Enrolment
 }
 
 /// Whose is the probe, in a gallery that is all in memory? [`Index`] serves one that is not.
-pub fn identify(probe: &Probe, gallery: &[Enrolment], threshold: Score) -> Decision {
+pub fn identify(probe: &Presentation, gallery: &[Enrolment], threshold: Score) -> Decision {
     let by_id: std::collections::HashMap<Id, &Enrolment> = gallery.iter().map(|hand| (hand.id, hand)).collect();
     let mut index = Index::default();
     for (hand, sketch) in gallery.iter().zip(crate::parallel::map(gallery, Enrolment::sketch)) {

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Decision, Enrolment, Id, Probe};
-use crate::methods::palm::{Encoder, Entry, Sifting, Sketch};
+use super::{Decision, Enrolment, Id, Presentation};
+use crate::methods::palm::{Encoder, Entry, Preselection, Sketch};
 use crate::score::Score;
 use crate::{Error, Result};
 
@@ -11,7 +11,7 @@ use crate::{Error, Result};
 const FIRST: usize = 2;
 /// How many are compared before the search gives up.
 const DEPTH: usize = 12;
-/// A gallery this small is compared whole, which takes no longer than sifting a large one.
+/// A gallery this small is compared whole, which takes no longer than preselecting in a large one.
 const SMALL: usize = 56;
 
 /// What a search knows of a hand without loading it.
@@ -62,10 +62,10 @@ impl Index {
     }
 
     /// Starts a search. `threshold` is for one hand; it is raised to keep its promise among all of them.
-    pub fn search(&self, probe: &Probe, threshold: Score) -> Search {
+    pub fn search(&self, probe: &Presentation, threshold: Score) -> Search {
         let codes = self.encoders.iter().map(|encoder| probe.codes(encoder)[probe.best()].clone()).collect();
         Search {
-            sifting: Sifting::new(codes, self.hands.values().cloned()),
+            preselection: Preselection::new(codes, self.hands.values().cloned()),
             depth: if self.hands.len() <= SMALL { SMALL } else { DEPTH },
             asked: 0,
             decision: Decision::undecided(threshold.among(self.hands.len())),
@@ -77,34 +77,34 @@ impl Index {
 #[derive(Debug)]
 pub struct Search {
     /// The hands not yet asked for, against the probe's best view.
-    sifting: Sifting<Id>,
+    preselection: Preselection<Id>,
     depth: usize,
-    /// Since the sifting last started.
+    /// Since the preselection last started.
     asked: usize,
     decision: Decision,
 }
 
 impl Search {
     pub fn wanted(&mut self) -> Vec<Id> {
-        if self.asked >= self.depth && self.sifting.restart() {
+        if self.asked >= self.depth && self.preselection.restart() {
             self.asked = 0;
         }
         let count = match self.asked {
             _ if self.decision.matched.is_some() || self.asked >= self.depth => 0,
             0 => {
-                self.sifting.glance();
+                self.preselection.glance();
                 FIRST
             }
             _ => {
-                self.sifting.finish();
+                self.preselection.finish();
                 DEPTH - FIRST
             }
         };
         self.asked += count;
-        std::iter::from_fn(|| self.sifting.take()).take(count).collect()
+        std::iter::from_fn(|| self.preselection.take()).take(count).collect()
     }
 
-    pub fn offer(&mut self, probe: &Probe, enrolment: &Enrolment) {
+    pub fn offer(&mut self, probe: &Presentation, enrolment: &Enrolment) {
         self.decision.consider(enrolment, enrolment.score(probe));
     }
 

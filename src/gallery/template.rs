@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Probe;
+use super::Presentation;
 use crate::hand::{Flaw, Side};
 use crate::methods::palm::{self, Code, Encoder};
 use crate::score::Score;
@@ -23,7 +23,7 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn new(frames: &Probe) -> Result<Self> {
+    pub fn new(frames: &Presentation) -> Result<Self> {
         let (qualities, best) = (frames.qualities(), frames.best());
         if qualities.len() > MAX_VIEWS {
             return Err(Error::Invalid(format!(
@@ -74,7 +74,7 @@ impl Template {
         self.references[..1].iter().chain(&self.references[last.max(1)..])
     }
 
-    pub fn score(&self, probe: &Probe) -> Score {
+    pub fn score(&self, probe: &Presentation) -> Score {
         let codes = probe.codes(&self.encoder);
         let scores =
             self.references.iter().flat_map(|reference| codes.iter().map(|code| palm::score(reference, code).0));
@@ -82,7 +82,7 @@ impl Template {
     }
 
     /// When it is full, the oldest added view makes way; those of the enrolment itself stay.
-    pub fn add(&mut self, probe: &Probe) {
+    pub fn add(&mut self, probe: &Presentation) {
         if self.references.len() == MAX_REFERENCES {
             self.references.remove(FIRST_REFERENCES);
         }

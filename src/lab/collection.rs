@@ -6,7 +6,7 @@ use serde_bytes::ByteBuf;
 use crate::eval::{Entry, Manifest};
 use crate::gallery::Name;
 use crate::hand::Patch;
-use crate::methods::{Extractor, Matcher, Options, Recipe, load, save};
+use crate::methods::{Extractor, Matcher, MethodSpec, Options, load, save};
 use crate::{Error, Result, Sample};
 
 const FORMAT: &str = "palmaris collection 1";
@@ -14,7 +14,7 @@ const FORMAT: &str = "palmaris collection 1";
 /// Whose hand a shot shows, and where and when it was taken.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Sitter {
+pub struct Participant {
     pub name: String,
     pub session: String,
     pub device: String,
@@ -24,7 +24,7 @@ pub struct Sitter {
 
 #[derive(Clone, Default)]
 pub struct Collection {
-    shots: Vec<(Sitter, ByteBuf)>,
+    shots: Vec<(Participant, ByteBuf)>,
 }
 
 impl Collection {
@@ -33,22 +33,22 @@ impl Collection {
         Matcher::all().into_iter().filter(|matcher| !matcher.about().reveals_picture).collect()
     }
 
-    pub fn add(&mut self, sitter: Sitter, sample: &Sample) -> Result<()> {
-        if !sitter.consent {
+    pub fn add(&mut self, participant: Participant, sample: &Sample) -> Result<()> {
+        if !participant.consent {
             return Err(Error::Invalid("a hand is collected only with its owner's consent: ask them first".into()));
         }
-        Name::new(&sitter.name)?;
+        Name::new(&participant.name)?;
         Patch::usable(sample)?;
-        let extractor = Extractor::new(&[Recipe::new(Self::matchers(), Options::default())?], || 0.0);
-        self.push(sitter, extractor.save(&extractor.extract(sample)).into());
+        let extractor = Extractor::new(&[MethodSpec::new(Self::matchers(), Options::default())?], || 0.0);
+        self.push(participant, extractor.save(&extractor.extract(sample)).into());
         Ok(())
     }
 
     /// Leaves out a shot that is already there, and spells a name as it first was.
-    fn push(&mut self, sitter: Sitter, features: ByteBuf) {
+    fn push(&mut self, participant: Participant, features: ByteBuf) {
         if self.shots.iter().all(|shot| shot.1 != features) {
-            let name = self.spelling(&sitter.name).unwrap_or(sitter.name.trim()).to_owned();
-            self.shots.push((Sitter { name, ..sitter }, features));
+            let name = self.spelling(&participant.name).unwrap_or(participant.name.trim()).to_owned();
+            self.shots.push((Participant { name, ..participant }, features));
         }
     }
 
@@ -62,7 +62,7 @@ impl Collection {
     }
 
     pub fn manifest(&self) -> Manifest {
-        let entry = |(index, (Sitter { name, session, device, .. }, _)): (usize, &(Sitter, _))| Entry {
+        let entry = |(index, (Participant { name, session, device, .. }, _)): (usize, &(Participant, _))| Entry {
             path: format!("{name}, shot {}", index + 1),
             subject: name.clone(),
             session: session.clone(),
@@ -83,7 +83,7 @@ impl Collection {
 
     /// Adds another collection's shots. It gives the names that both had, which are taken to be one hand.
     pub fn merge(&mut self, bytes: &[u8]) -> Result<Vec<String>> {
-        let (format, shots): (String, Vec<(Sitter, ByteBuf)>) = load(bytes, "the collection")?;
+        let (format, shots): (String, Vec<(Participant, ByteBuf)>) = load(bytes, "the collection")?;
         if format != FORMAT {
             return Err(Error::Invalid("this is not a collection from this version of the Lab".into()));
         }
@@ -91,7 +91,7 @@ impl Collection {
             shots.iter().filter_map(|shot| self.spelling(&shot.0.name)).map(Into::into).collect();
         shared.sort();
         shared.dedup();
-        shots.into_iter().for_each(|(sitter, features)| self.push(sitter, features));
+        shots.into_iter().for_each(|(participant, features)| self.push(participant, features));
         Ok(shared)
     }
 }
@@ -101,8 +101,9 @@ mod tests {
     use super::*;
 
     fn of(shots: &[(&str, u8)]) -> Collection {
-        let sitter = |name: &str| Sitter { name: name.into(), session: "1".into(), device: "a".into(), consent: true };
-        Collection { shots: shots.iter().map(|&(name, byte)| (sitter(name), vec![byte].into())).collect() }
+        let participant =
+            |name: &str| Participant { name: name.into(), session: "1".into(), device: "a".into(), consent: true };
+        Collection { shots: shots.iter().map(|&(name, byte)| (participant(name), vec![byte].into())).collect() }
     }
 
     #[test]

@@ -64,7 +64,7 @@ fn seconds_to_compare(experiment: &Experiment, tried: &[Extracted], clock: Clock
     let entry = |image: usize| Entry { subject: (image % TRIAL).to_string(), ..Entry::default() };
     let manifest = Manifest { entries: (0..3 * TRIAL).map(entry).collect(), bad_rows: Vec::new() };
     let settings = Settings { enrol: 2, resamples: 0, ..Settings::default() };
-    let mut trial = Evaluation::new(manifest, experiment.recipes()?, settings, experiment.models()?, clock)?;
+    let mut trial = Evaluation::new(manifest, experiment.specs()?, settings, experiment.models()?, clock)?;
     let features = |image: usize| &tried[(image + image / TRIAL) % tried.len()];
     trial.references().into_iter().try_for_each(|image| trial.add_reference(image, features(image).clone()))?;
     while trial.prepare()?.is_some() {}

@@ -5,14 +5,14 @@ mod estimate;
 mod findings;
 pub mod population;
 
-pub use collection::{Collection, Sitter};
+pub use collection::{Collection, Participant};
 pub use estimate::Estimate;
 pub use findings::Results;
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 
 use crate::eval::{Evaluation, Manifest, Protocol, Settings};
-use crate::methods::{Clock, Models, Recipe};
+use crate::methods::{Clock, MethodSpec, Models};
 use crate::{Input, Result};
 
 /// What `palmaris eval` takes as arguments.
@@ -34,8 +34,8 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    fn recipes(&self) -> Result<Vec<Recipe>> {
-        Recipe::sweep(&self.methods, &self.sweeps)
+    fn specs(&self) -> Result<Vec<MethodSpec>> {
+        MethodSpec::sweep(&self.methods, &self.sweeps)
     }
 
     fn models(&self) -> Result<Option<Models>> {
@@ -45,6 +45,6 @@ impl Experiment {
     pub fn begin(&self, clock: Clock) -> Result<Evaluation> {
         let Self { protocol, enrol, impostors, .. } = *self;
         let settings = Settings { protocol, enrol, impostors, ..Settings::default() };
-        Evaluation::new(self.manifest.clone(), self.recipes()?, settings, self.models()?, clock)
+        Evaluation::new(self.manifest.clone(), self.specs()?, settings, self.models()?, clock)
     }
 }

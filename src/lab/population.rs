@@ -33,9 +33,9 @@ pub fn manifest(people: usize, shots: usize, devices: usize) -> Result<Manifest>
 
 /// Draws the images of such a manifest. It keeps the last hand, so ask for one person's in a row.
 #[derive(Default)]
-pub struct Painter(Option<(u64, Hand)>);
+pub struct PopulationRenderer(Option<(u64, Hand)>);
 
-impl Painter {
+impl PopulationRenderer {
     pub fn file(&mut self, path: &str) -> Result<Vec<u8>> {
         let parse = || {
             let [person, device, shot] = path.strip_suffix(".bmp")?.split('/').collect::<Vec<_>>().try_into().ok()?;

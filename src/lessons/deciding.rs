@@ -1,12 +1,12 @@
 //! From scores to decisions, by one method or by several.
 
 use super::crowd::SHOTS;
-use super::sitting::Camera;
+use super::specimen::Camera;
 use super::{Lesson, Scene};
 use crate::methods::{Features, Matcher, Model, Template};
 use crate::score::Score;
 use crate::score::curve::Curve;
-use crate::score::fusion::{Fusion, Rule, Scale, Spread};
+use crate::score::fusion::{Fusion, Rule, Scale, ScoreStatistics};
 use crate::{Error, Result};
 
 /// A method that was trained on the crowd's first shots, and has enrolled them.
@@ -142,8 +142,8 @@ pub fn fusion(lesson: &Lesson) -> Result<Scene> {
 }
 
 /// Of the strangers' scores, which are all but the last.
-fn spread(row: &[Option<f32>]) -> Spread {
-    let mut spread = Spread::default();
+fn spread(row: &[Option<f32>]) -> ScoreStatistics {
+    let mut spread = ScoreStatistics::default();
     row[..row.len() - 1].iter().flatten().for_each(|&score| spread.add(score, false));
     spread
 }

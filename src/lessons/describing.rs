@@ -11,10 +11,10 @@ use crate::Result;
 use crate::frame::Plane;
 use crate::hand::Anatomy;
 use crate::hand::normalise::{Normalised, Posture, SIDE, Shape, Wrist};
-use crate::learn::{Ica, Pca};
 use crate::methods::dct;
 use crate::methods::morales::{Profile, Widths};
 use crate::methods::yoruk::{art as angular, rings as circles};
+use crate::ml::{Ica, Pca};
 
 /// The plane that the DCT coefficients on the first so many diagonals make.
 pub fn rebuilt(plane: &Plane, diagonals: usize) -> Plane {
@@ -34,9 +34,9 @@ pub fn rebuilt(plane: &Plane, diagonals: usize) -> Plane {
 }
 
 pub fn widths(lesson: &Lesson) -> Result<Scene> {
-    let sitting = lesson.reference()?;
+    let specimen = lesson.reference()?;
     let anatomy =
-        lesson.kept("reference's anatomy", &[], || sitting.outline_sample(lesson.networks).get::<Anatomy>())?;
+        lesson.kept("reference's anatomy", &[], || specimen.outline_sample(lesson.networks).get::<Anatomy>())?;
     let profiles = Profile::four(&anatomy, 5);
     let widths = Widths::measure(&profiles);
     let count = widths.len();
@@ -53,7 +53,7 @@ pub fn widths(lesson: &Lesson) -> Result<Scene> {
         }
     }
     let mut scene = Scene::default();
-    scene.add("photo", sitting.pixels()).lines("outline", rungs);
+    scene.add("photo", specimen.pixels()).lines("outline", rungs);
     let squares: f32 = widths.iter().zip(again.values()).map(|(a, b)| (a - b).powi(2)).sum();
     scene.number("error", (squares / count as f32).sqrt());
     scene.series("rebuilt", again.values().iter().copied());
@@ -110,8 +110,8 @@ pub fn components(lesson: &Lesson) -> Result<Scene> {
 }
 
 fn shape(lesson: &Lesson) -> Result<std::rc::Rc<Plane>> {
-    let sitting = lesson.reference()?;
-    lesson.kept("shape", &[], || Ok(Wrist::Taper.finish(&sitting.outline_sample(lesson.networks).get::<Shape>()?.0)))
+    let specimen = lesson.reference()?;
+    lesson.kept("shape", &[], || Ok(Wrist::Taper.finish(&specimen.outline_sample(lesson.networks).get::<Shape>()?.0)))
 }
 
 pub fn art(lesson: &Lesson) -> Result<Scene> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{Affine2, Vec2};
 
 use super::scene::greys;
-use super::sitting::Sitting;
+use super::specimen::Specimen;
 use super::{Lesson, Scene, studio};
 use crate::Result;
 use crate::frame::{Frame, Mask, Plane};
@@ -20,13 +20,13 @@ const BARS: usize = 80;
 pub fn threshold(lesson: &Lesson) -> Result<Scene> {
     let choice = lesson.controls.count("backdrop", 0..=2);
     let backdrop = [Backdrop::Dark, Backdrop::Room(3), Backdrop::SkinWall][choice];
-    let sitting = lesson.posed("before a backdrop", &[choice as f32], Shot { backdrop, ..studio(1) })?;
+    let specimen = lesson.posed("before a backdrop", &[choice as f32], Shot { backdrop, ..studio(1) })?;
     let stages = lesson.kept("tone", &[choice as f32], || {
-        let sample = sitting.outline_sample(lesson.networks);
+        let sample = specimen.outline_sample(lesson.networks);
         Ok((sample.get::<Tone>()?, sample.get::<Silhouette>()?, sample.get::<Anatomy>().ok()))
     })?;
     let (tone, silhouette, anatomy) = &*stages;
-    let hand = sitting.truth.as_ref().unwrap_or(&silhouette.mask);
+    let hand = specimen.truth.as_ref().unwrap_or(&silhouette.mask);
     let level = lesson.controls.number("level", TONES[0]..=TONES[1]);
     let kept = Mask::above(&tone.plane, level);
 
@@ -40,7 +40,7 @@ pub fn threshold(lesson: &Lesson) -> Result<Scene> {
     };
 
     let mut scene = Scene::default();
-    scene.add("photo", sitting.pixels()).lines("outline", anatomy.iter().map(|it| it.contour.clone()));
+    scene.add("photo", specimen.pixels()).lines("outline", anatomy.iter().map(|it| it.contour.clone()));
     scene.add("kept", kept.image().clone());
     scene.series("span", TONES);
     scene.series("background", bars[0]);
@@ -58,15 +58,15 @@ fn spread(spread: f32, seed: u64) -> Shot {
 
 pub fn anatomy(lesson: &Lesson) -> Result<Scene> {
     let apart = lesson.controls.share("spread");
-    let sitting = lesson.posed("spread", &[apart], spread(apart, 1))?;
-    let anatomy = lesson.kept("anatomy", &[apart], || sitting.outline_sample(lesson.networks).get::<Anatomy>())?;
+    let specimen = lesson.posed("spread", &[apart], spread(apart, 1))?;
+    let anatomy = lesson.kept("anatomy", &[apart], || specimen.outline_sample(lesson.networks).get::<Anatomy>())?;
     let last = (anatomy.contour.len() - 1) as f32;
     let place = (lesson.controls.share("place") * last) as usize;
     let (at, profile) = (anatomy.contour[place], anatomy.radial_profile());
 
     let mut scene = Scene::default();
     scene
-        .add("photo", sitting.pixels())
+        .add("photo", specimen.pixels())
         .line("outline", anatomy.contour.clone())
         .lines("axis", anatomy.fingers.map(|finger| [finger.base, anatomy.contour[finger.tip]]))
         .line("pointer", [anatomy.wrist, at])
@@ -82,7 +82,7 @@ pub fn anatomy(lesson: &Lesson) -> Result<Scene> {
 }
 
 /// A polished ring mirrors the dark backdrop at its sides, and so leaves a dent in each side of the silhouette.
-fn with_a_ring(lesson: &Lesson) -> Result<Rc<Sitting>> {
+fn with_a_ring(lesson: &Lesson) -> Result<Rc<Specimen>> {
     lesson.room.photo.clone().map_or_else(
         || {
             lesson.kept("with a ring", &[], || {
@@ -93,7 +93,7 @@ fn with_a_ring(lesson: &Lesson) -> Result<Rc<Sitting>> {
                     let pixel = pixels.get_pixel_mut(point.pixel.0 as u32, point.pixel.1 as u32);
                     pixel.0 = pixel.0.map(|level| (f32::from(level) * lit) as u8);
                 }
-                Ok(Sitting::new(Frame::new(pixels)?))
+                Ok(Specimen::new(Frame::new(pixels)?))
             })
         },
         Ok,
@@ -102,20 +102,20 @@ fn with_a_ring(lesson: &Lesson) -> Result<Rc<Sitting>> {
 
 pub fn pose(lesson: &Lesson) -> Result<Scene> {
     let share = lesson.controls.share("share");
-    let sitting = with_a_ring(lesson)?;
+    let specimen = with_a_ring(lesson)?;
     let stages = lesson.kept("posture", &[], || {
-        let sample = sitting.outline_sample(lesson.networks);
+        let sample = specimen.outline_sample(lesson.networks);
         Ok((sample.get::<Posture>()?, sample.get::<Skin>()?, sample.get::<Anatomy>()?, sample.get::<Silhouette>()?))
     })?;
     let (posture, skin, anatomy, silhouette) = &*stages;
     let other = lesson.kept("other posture", &[], || match lesson.room.photo {
         Some(_) => Ok(None),
         None => {
-            let again = Sitting::of(lesson.synthetic_hand()?.render(&spread(1.1, 2)));
+            let again = Specimen::of(lesson.synthetic_hand()?.render(&spread(1.1, 2)));
             Ok(again.outline_sample(lesson.networks).get::<Posture>().ok())
         }
     })?;
-    let sample = sitting.outline_sample(lesson.networks).with(Posture::clone(posture)).with(Skin::clone(skin));
+    let sample = specimen.outline_sample(lesson.networks).with(Posture::clone(posture)).with(Skin::clone(skin));
     let hand = Normalised::partly(&sample, share)?;
     let outline = posture.contour_at(share);
 
@@ -129,20 +129,20 @@ pub fn pose(lesson: &Lesson) -> Result<Scene> {
         let [a, b] = [&outline, &second].map(|line| Mask::from_image(contour::fill(line, SIDE, SIDE).to_picture()));
         scene.number("overlap", a.intersection_over_union(&b));
     }
-    ring(&mut scene, &sitting, anatomy, &silhouette.mask, share);
+    ring(&mut scene, &specimen, anatomy, &silhouette.mask, share);
     let turns = posture.motions.iter().map(|motion| (motion.turn * share).abs().to_degrees());
     scene.number("turn", turns.fold(0.0, f32::max));
     Ok(scene)
 }
 
 /// The ring finger's base from close by, with its edge part of the way from the mask's to the mended one.
-fn ring(scene: &mut Scene, sitting: &Sitting, anatomy: &Anatomy, mask: &Mask, share: f32) {
+fn ring(scene: &mut Scene, specimen: &Specimen, anatomy: &Anatomy, mask: &Mask, share: f32) {
     const CLOSE_UP: usize = 240;
     let finger = anatomy.fingers[3];
     let (middle, side) = (finger.base + finger.direction * 0.25 * finger.length, 2.4 * finger.width);
     let to_frame = Affine2::from_scale_angle_translation(Vec2::splat(side / CLOSE_UP as f32), 0.0, middle - side / 2.0);
     let picture = image::RgbImage::from_fn(CLOSE_UP as u32, CLOSE_UP as u32, |x, y| {
-        sitting.frame.colour_at(to_frame.transform_point2(Vec2::new(x as f32, y as f32))).map(|it| it as u8).into()
+        specimen.frame.colour_at(to_frame.transform_point2(Vec2::new(x as f32, y as f32))).map(|it| it as u8).into()
     });
     let mended = &anatomy.contour[finger.start..=finger.end];
     let nearest = |points: &[Vec2], to: Vec2| {

@@ -11,8 +11,8 @@ use crate::methods::palm::{self, CELLS, Encoder, LAYERS};
 use crate::score::Score;
 
 pub fn template(lesson: &Lesson) -> Result<Scene> {
-    let sitting = lesson.reference()?;
-    let hand = lesson.kept("normalised", &[], || sitting.sample(lesson.networks).get::<Normalised>())?;
+    let specimen = lesson.reference()?;
+    let hand = lesson.kept("normalised", &[], || specimen.sample(lesson.networks).get::<Normalised>())?;
     let (grey, diagonals) = (Wrist::Taper.finish(&hand.grey), lesson.controls.count("diagonals", 1..=44));
     let (encoder, patch) = (Encoder::default(), reference_patch(lesson)?);
     let code = encoder.encode(&patch);

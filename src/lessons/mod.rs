@@ -8,7 +8,7 @@ mod limits;
 mod memo;
 mod palm;
 mod scene;
-mod sitting;
+mod specimen;
 #[cfg(test)]
 mod tests;
 mod thermal;
@@ -18,7 +18,7 @@ use std::rc::Rc;
 use crowd::Crowd;
 use memo::Memo;
 pub use scene::{Controls, Mark, Picture, Scene};
-use sitting::Sitting;
+use specimen::Specimen;
 
 use crate::frame::Frame;
 use crate::hand::{Networks, Side};
@@ -51,7 +51,7 @@ const FIGURES: [(&str, Figure, usize); 16] = [
 #[derive(Default)]
 pub struct Classroom {
     person: u64,
-    photo: Option<Rc<Sitting>>,
+    photo: Option<Rc<Specimen>>,
     /// All that depends on whose hand it is.
     memo: Memo,
     crowd: Crowd,
@@ -65,7 +65,7 @@ impl Classroom {
 
     /// Shows a photo from now on, unless it has no open hand.
     pub fn choose_photo(&mut self, frame: &Frame, networks: &Networks) -> Result<()> {
-        (self.photo, self.memo) = (Some(Rc::new(Sitting::of_photo(frame, networks)?)), Memo::default());
+        (self.photo, self.memo) = (Some(Rc::new(Specimen::of_photo(frame, networks)?)), Memo::default());
         Ok(())
     }
 
@@ -104,28 +104,28 @@ impl Lesson<'_> {
     }
 
     /// The visitor's photo, or else the synthetic person in a shot that `settings` tell from others of its name.
-    fn posed(&self, name: &'static str, settings: &[f32], shot: Shot) -> Result<Rc<Sitting>> {
+    fn posed(&self, name: &'static str, settings: &[f32], shot: Shot) -> Result<Rc<Specimen>> {
         match &self.room.photo {
             Some(photo) => Ok(photo.clone()),
-            None => self.kept(name, settings, || Ok(Sitting::of(self.synthetic_hand()?.render(&shot)))),
+            None => self.kept(name, settings, || Ok(Specimen::of(self.synthetic_hand()?.render(&shot)))),
         }
     }
 
-    fn reference(&self) -> Result<Rc<Sitting>> {
+    fn reference(&self) -> Result<Rc<Specimen>> {
         self.posed("reference", &[], studio(1))
     }
 
     /// The same hand on another day. Of a photo there is only one, so it is bent a little.
-    fn probe(&self) -> Result<Rc<Sitting>> {
+    fn probe(&self) -> Result<Rc<Specimen>> {
         match &self.room.photo {
             Some(photo) => self.kept("probe", &[], || Ok(photo.bent())),
             None => self.posed("probe", &[], Shot { roll: 0.12, pitch: 0.12, yaw: -0.16, ..studio(2) }),
         }
     }
 
-    fn stranger(&self) -> Result<Rc<Sitting>> {
+    fn stranger(&self) -> Result<Rc<Specimen>> {
         let hand = || Person::new(self.room.person + 1).hand(Side::Right);
-        self.kept("stranger", &[], || Ok(Sitting::of(hand().render(&studio(2)))))
+        self.kept("stranger", &[], || Ok(Specimen::of(hand().render(&studio(2)))))
     }
 }
 

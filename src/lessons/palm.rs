@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::Vec2;
 
 use super::scene::{greys, signed};
-use super::sitting::Sitting;
+use super::specimen::Specimen;
 use super::{Lesson, Scene};
 use crate::Result;
 use crate::frame::Plane;
@@ -21,7 +21,7 @@ pub fn reference_patch(lesson: &Lesson) -> Result<Rc<Patch>> {
 }
 
 /// The same hand again or a stranger's, and a number that tells which.
-fn probe(lesson: &Lesson) -> Result<(Rc<Sitting>, f32)> {
+fn probe(lesson: &Lesson) -> Result<(Rc<Specimen>, f32)> {
     Ok(if lesson.controls.is_on("stranger") { (lesson.stranger()?, 1.0) } else { (lesson.probe()?, 0.0) })
 }
 
@@ -62,8 +62,8 @@ pub fn filter(lesson: &Lesson) -> Result<Scene> {
 pub fn keypoints(lesson: &Lesson) -> Result<Scene> {
     let validation = if lesson.controls.is_on("unchecked") { Some("validation=off") } else { None };
     let method = <Msift as Pairwise>::new(&mut Options::parse(validation)?);
-    let read = |sitting: &Sitting| {
-        let sample = sitting.outline_sample(lesson.networks);
+    let read = |specimen: &Specimen| {
+        let sample = specimen.outline_sample(lesson.networks);
         Ok((sample.get::<Region>()?, Pairwise::extract(&method, &sample)?))
     };
     let (probe, whose) = probe(lesson)?;
@@ -89,9 +89,9 @@ pub fn blocks(lesson: &Lesson) -> Result<Scene> {
     /// The coarsest layer is the easiest to see.
     const LAYER: usize = LAYERS - 1;
     let (encoder, reference) = (Encoder::default(), reference_patch(lesson)?);
-    let (sitting, whose) = probe(lesson)?;
+    let (specimen, whose) = probe(lesson)?;
     let compared = lesson.kept("alignment", &[whose], || {
-        let probe = Patch::usable(&sitting.sample(lesson.networks))?;
+        let probe = Patch::usable(&specimen.sample(lesson.networks))?;
         let [first, second] = [&*reference, &probe].map(|patch| encoder.encode(patch));
         let responses = [&*reference, &probe].map(|patch| responses(patch, &encoder, encoder.wavelengths[LAYER]));
         Ok((probe, responses, Alignment::new(&first, &second), palm::score(&first, &second)))

@@ -9,7 +9,7 @@ use rustdct::DctPlanner;
 use super::{About, Method, Options, Person, best};
 use crate::frame::Plane;
 use crate::hand::normalise::{ALPHA, Normalised, ORIGIN, Posture, Wrist};
-use crate::learn::Dispersion;
+use crate::ml::Dispersion;
 use crate::{Result, Sample};
 
 const SOURCE: &str = "Font-Aragones et al., sections 4 and 5";

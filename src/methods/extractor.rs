@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Features, Matcher, Recipe, load, save};
+use super::{Features, Matcher, MethodSpec, load, save};
 use crate::{Result, Sample};
 
 /// Seconds since any fixed moment. The engine has no clock of its own.
@@ -26,7 +26,7 @@ struct Saved {
     digest: u64,
 }
 
-/// The methods that some recipes use, each once.
+/// The methods that some specs use, each once.
 #[derive(Clone)]
 pub struct Extractor {
     pub(crate) matchers: Vec<Matcher>,
@@ -34,8 +34,8 @@ pub struct Extractor {
 }
 
 impl Extractor {
-    pub fn new(recipes: &[Recipe], clock: Clock) -> Self {
-        Self { matchers: Recipe::matchers(recipes), clock }
+    pub fn new(specs: &[MethodSpec], clock: Clock) -> Self {
+        Self { matchers: MethodSpec::matchers(specs), clock }
     }
 
     /// Stages that several methods share are made once, and count in the time of the first.
@@ -55,10 +55,10 @@ impl Extractor {
         &self.matchers
     }
 
-    /// Where each of a recipe's methods is among [`matchers`](Self::matchers).
-    pub fn parts(&self, recipe: &Recipe) -> Vec<usize> {
+    /// Where each of a spec's methods is among [`matchers`](Self::matchers).
+    pub fn parts(&self, spec: &MethodSpec) -> Vec<usize> {
         let names: Vec<_> = self.matchers.iter().map(Matcher::name).collect();
-        recipe.parts().iter().filter_map(|part| names.iter().position(|name| *name == part.name())).collect()
+        spec.parts().iter().filter_map(|part| names.iter().position(|name| *name == part.name())).collect()
     }
 
     /// Stands for an image that could not be read.

@@ -16,9 +16,9 @@ pub mod palm;
 #[cfg(feature = "full")]
 mod palm_method;
 #[cfg(feature = "full")]
-mod recipe;
-#[cfg(feature = "full")]
 mod registry;
+#[cfg(feature = "full")]
+mod spec;
 #[cfg(feature = "full")]
 mod training;
 #[cfg(feature = "full")]
@@ -32,6 +32,6 @@ pub use {
     matcher::{AnyMethod, Features, Matcher, Model, Template},
     method::{About, Method, Pairwise, Person, Record, best},
     options::{Allowed, Options, Setting},
-    recipe::{Catalogue, Listing, Recipe},
-    training::{Learnt, Models},
+    spec::{Catalogue, Listing, MethodSpec},
+    training::{Models, TrainedMethod},
 };

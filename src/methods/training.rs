@@ -5,7 +5,7 @@ use serde_bytes::ByteBuf;
 
 use super::matcher::{load, save};
 use super::{Features, Matcher, Model, Person};
-use crate::score::fusion::Spread;
+use crate::score::fusion::ScoreStatistics;
 use crate::{Error, Result};
 
 /// Enough people for the mean and variance of their scores: 200 give 400 genuine scores.
@@ -15,13 +15,13 @@ const SPREAD_IMPOSTORS: usize = 60;
 
 /// What one method learnt.
 #[derive(Clone)]
-pub struct Learnt {
+pub struct TrainedMethod {
     pub matcher: Matcher,
     pub model: Model,
-    pub spread: Spread,
+    pub spread: ScoreStatistics,
 }
 
-impl Learnt {
+impl TrainedMethod {
     /// Trains the method. Its spread, which only fusion needs, is measured on request and is otherwise empty.
     pub fn train(matcher: &Matcher, people: &[Person<Features>], with_spread: bool) -> Result<Self> {
         let people: Vec<_> = people.iter().filter(|person| !person.is_empty()).cloned().collect();
@@ -29,14 +29,15 @@ impl Learnt {
             let name = matcher.name();
             return Err(Error::Invalid(format!("training {name} needs usable images of at least two people")));
         }
-        let mut learnt = Self { matcher: matcher.clone(), model: matcher.train(&people)?, spread: Spread::default() };
+        let mut trained =
+            Self { matcher: matcher.clone(), model: matcher.train(&people)?, spread: ScoreStatistics::default() };
         if with_spread {
             let some: Vec<_> = people.iter().step_by(people.len().div_ceil(SPREAD_PEOPLE)).cloned().collect();
             for first in [true, false] {
-                learnt.hold_out(&some, first)?;
+                trained.hold_out(&some, first)?;
             }
         }
-        Ok(learnt)
+        Ok(trained)
     }
 
     /// Scores each person's first or last image against a model and templates made without it. A model scores the
@@ -70,7 +71,7 @@ impl Learnt {
 /// What several methods learnt: a model file.
 #[derive(Clone, Default)]
 pub struct Models {
-    pub learnt: Vec<Learnt>,
+    pub trained: Vec<TrainedMethod>,
     /// The digest of each training image, by which an evaluation refuses to probe with one.
     pub seen: Vec<u64>,
 }
@@ -80,23 +81,28 @@ const FORMAT: &str = "palmaris model 1";
 #[derive(Clone, Serialize, Deserialize)]
 struct File {
     format: String,
-    methods: Vec<(String, ByteBuf, Spread)>,
+    methods: Vec<(String, ByteBuf, ScoreStatistics)>,
     seen: Vec<u64>,
 }
 
 impl Models {
-    pub fn get(&self, matcher: &Matcher) -> Result<&Learnt> {
+    pub fn get(&self, matcher: &Matcher) -> Result<&TrainedMethod> {
         let wanted = matcher.name();
-        self.learnt.iter().find(|learnt| learnt.matcher.name() == wanted).ok_or_else(|| {
-            let names: Vec<_> = self.learnt.iter().map(|learnt| learnt.matcher.name()).collect();
+        self.trained.iter().find(|trained| trained.matcher.name() == wanted).ok_or_else(|| {
+            let names: Vec<_> = self.trained.iter().map(|trained| trained.matcher.name()).collect();
             Error::Invalid(format!("the model is for {}: train one for {wanted}", names.join(", ")))
         })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let saved =
-            |Learnt { matcher, model, spread }: &Learnt| (matcher.name(), matcher.save_model(model).into(), *spread);
-        save(&File { format: FORMAT.into(), methods: self.learnt.iter().map(saved).collect(), seen: self.seen.clone() })
+        let saved = |TrainedMethod { matcher, model, spread }: &TrainedMethod| {
+            (matcher.name(), matcher.save_model(model).into(), *spread)
+        };
+        save(&File {
+            format: FORMAT.into(),
+            methods: self.trained.iter().map(saved).collect(),
+            seen: self.seen.clone(),
+        })
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -104,10 +110,10 @@ impl Models {
         if file.format != FORMAT {
             return Err(Error::Invalid("the model is of another version of Palmaris: train it again".into()));
         }
-        let loaded = |(name, model, spread): (String, ByteBuf, Spread)| {
+        let loaded = |(name, model, spread): (String, ByteBuf, ScoreStatistics)| {
             let matcher = Matcher::named(&name)?;
-            Ok(Learnt { model: matcher.load_model(&model)?, matcher, spread })
+            Ok(TrainedMethod { model: matcher.load_model(&model)?, matcher, spread })
         };
-        Ok(Self { learnt: file.methods.into_iter().map(loaded).collect::<Result<_>>()?, seen: file.seen })
+        Ok(Self { trained: file.methods.into_iter().map(loaded).collect::<Result<_>>()?, seen: file.seen })
     }
 }

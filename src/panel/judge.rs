@@ -1,9 +1,9 @@
 //! A panel with its models, ready to compare.
 
 use super::{PALM, Panel, Reading, stock};
-use crate::gallery::{Decision, Enrolment, MethodScore, Probe, Ruling};
+use crate::gallery::{Decision, Enrolment, MethodScore, Presentation, Ruling};
 use crate::hand::Networks;
-use crate::methods::{Features, Learnt, Recipe, Template};
+use crate::methods::{Features, MethodSpec, Template, TrainedMethod};
 use crate::score::fusion::Fuser;
 use crate::score::{Calibration, Score};
 use crate::{Error, Result, parallel};
@@ -14,8 +14,8 @@ const ENOUGH_HANDS: usize = 8;
 pub struct Judge<'a> {
     panel: &'a Panel,
     /// For each of the extractor's methods.
-    learnt: Vec<Learnt>,
-    /// For each recipe. There is none for `palm`, which has its own template.
+    trained: Vec<TrainedMethod>,
+    /// For each spec. There is none for `palm`, which has its own template.
     scorers: Vec<Option<Scorer>>,
 }
 
@@ -46,36 +46,36 @@ impl Panel {
         let ready = |matcher| {
             self.models.as_ref().and_then(|it| it.get(matcher).ok().cloned()).or_else(|| stock::built_in(matcher))
         };
-        let mut learnt: Vec<_> = matchers.iter().map(ready).collect();
-        let wanted: Vec<usize> = (0..matchers.len()).filter(|&part| learnt[part].is_none()).collect();
+        let mut trained: Vec<_> = matchers.iter().map(ready).collect();
+        let wanted: Vec<usize> = (0..matchers.len()).filter(|&part| trained[part].is_none()).collect();
         if !wanted.is_empty() {
             let hands: Vec<_> = gallery.iter().filter_map(|hand| self.readings(hand).ok().flatten()).collect();
             let on_gallery = |part: usize| {
                 let people: Vec<Vec<_>> =
                     hands.iter().map(|views| views.iter().filter_map(|it| it.extracted.of(part)).collect()).collect();
-                Learnt::train(&matchers[part], &people, true)
+                TrainedMethod::train(&matchers[part], &people, true)
             };
             // Synthetic people are drawn without a thermal image.
             let thermal = self.name.contains("spectrum=thermal");
-            let trained = match thermal || hands.iter().filter(|views| views.len() > 1).count() >= ENOUGH_HANDS {
+            let fresh = match thermal || hands.iter().filter(|views| views.len() > 1).count() >= ENOUGH_HANDS {
                 true => wanted.iter().map(|&part| on_gallery(part)).collect(),
                 false => stock::synthetic(&wanted.iter().map(|&part| &matchers[part]).collect::<Vec<_>>(), networks),
             };
-            for (part, trained) in wanted.into_iter().zip(trained) {
+            for (part, method) in wanted.into_iter().zip(fresh) {
                 let advise = |cause| Error::Invalid(format!("{cause}: enrol more hands with it, or give a model"));
-                learnt[part] = Some(trained.map_err(advise)?);
+                trained[part] = Some(method.map_err(advise)?);
             }
         }
-        let learnt: Vec<Learnt> = learnt.into_iter().flatten().collect();
-        let scorer = |recipe: &Recipe| (recipe.name() != PALM).then(|| self.scorer(recipe, &learnt));
-        Ok(Judge { panel: self, scorers: self.recipes.iter().map(scorer).collect(), learnt })
+        let trained: Vec<TrainedMethod> = trained.into_iter().flatten().collect();
+        let scorer = |spec: &MethodSpec| (spec.name() != PALM).then(|| self.scorer(spec, &trained));
+        Ok(Judge { panel: self, scorers: self.specs.iter().map(scorer).collect(), trained })
     }
 
-    fn scorer(&self, recipe: &Recipe, learnt: &[Learnt]) -> Scorer {
-        let parts = self.extractor.parts(recipe);
-        let spreads: Vec<_> = parts.iter().map(|&part| learnt[part].spread).collect();
-        let fuser = recipe.fusion().fitted(spreads.clone());
-        let calibration = stock::calibration(recipe, self.models.is_some());
+    fn scorer(&self, spec: &MethodSpec, trained: &[TrainedMethod]) -> Scorer {
+        let parts = self.extractor.parts(spec);
+        let spreads: Vec<_> = parts.iter().map(|&part| trained[part].spread).collect();
+        let fuser = spec.fusion().fitted(spreads.clone());
+        let calibration = stock::calibration(spec, self.models.is_some());
         // Without a calibration, the usual impostor of the training scores 10, and its best threshold 40.
         let usual = fuser.fuse(&spreads.iter().map(|spread| spread.impostor.mean as f32).collect::<Vec<_>>());
         let at_40 = fuser.fuse(&spreads.iter().map(|spread| spread.threshold() as f32).collect::<Vec<_>>());
@@ -86,11 +86,11 @@ impl Panel {
 
 impl Judge<'_> {
     pub fn enrol(&self, references: &[Reading]) -> Result<Claim> {
-        let enrol = |(part, Learnt { matcher, model, .. }): (usize, &Learnt)| {
+        let enrol = |(part, TrainedMethod { matcher, model, .. }): (usize, &TrainedMethod)| {
             matcher
                 .reduce_and_enrol(model, &references.iter().filter_map(|it| it.extracted.of(part)).collect::<Vec<_>>())
         };
-        let templates = self.learnt.iter().enumerate().map(enrol).collect::<Result<_>>()?;
+        let templates = self.trained.iter().enumerate().map(enrol).collect::<Result<_>>()?;
         Ok(Claim {
             templates,
             views: references.len(),
@@ -99,10 +99,10 @@ impl Judge<'_> {
     }
 
     pub fn reduce(&self, probe: &Reading) -> Result<Reduced> {
-        let reduce = |(part, Learnt { matcher, model, .. }): (usize, &Learnt)| {
+        let reduce = |(part, TrainedMethod { matcher, model, .. }): (usize, &TrainedMethod)| {
             matcher.reduce(model, probe.extracted.of(part).ok_or(Error::NoHand)?)
         };
-        let features = self.learnt.iter().enumerate().map(reduce).collect::<Result<_>>()?;
+        let features = self.trained.iter().enumerate().map(reduce).collect::<Result<_>>()?;
         Ok(Reduced { features, thumb_on_right: probe.thumb_on_right })
     }
 
@@ -111,11 +111,11 @@ impl Judge<'_> {
         // A person's two hands are far more alike than two strangers', and no calibration here covers them.
         let same_side = |probe: &&Reduced| probe.thumb_on_right.zip(claim.thumb_on_right).is_none_or(|(a, b)| a == b);
         let compare = |probe: &Reduced| {
-            let parts = self.learnt.iter().zip(&claim.templates).zip(&probe.features);
+            let parts = self.trained.iter().zip(&claim.templates).zip(&probe.features);
             parts.map(|((it, template), features)| it.matcher.similarity(&it.model, template, features)).collect()
         };
         let similarities: Vec<Vec<f32>> = probes.iter().filter(same_side).map(compare).collect();
-        let score = |(recipe, scorer): (&Recipe, &Option<Scorer>)| {
+        let score = |(spec, scorer): (&MethodSpec, &Option<Scorer>)| {
             let Some(Scorer { parts, fuser, calibration, calibrated }) = scorer else {
                 return palm.map(|Score(score)| MethodScore { method: PALM.into(), score, calibrated: true });
             };
@@ -123,9 +123,9 @@ impl Judge<'_> {
                 similarities.iter().map(|all| fuser.fuse(&parts.iter().map(|&part| all[part]).collect::<Vec<_>>()));
             let best = Score(fused.map(|similarity| calibration.score(similarity).0).fold(0.0, f32::max));
             let tries = if *calibrated { claim.views * probes.len() } else { 1 };
-            Some(MethodScore { method: recipe.name(), score: best.best_of(tries).0, calibrated: *calibrated })
+            Some(MethodScore { method: spec.name(), score: best.best_of(tries).0, calibrated: *calibrated })
         };
-        self.panel.recipes.iter().zip(&self.scorers).filter_map(score).collect()
+        self.panel.specs.iter().zip(&self.scorers).filter_map(score).collect()
     }
 
     /// Is the probe one of `hands`? That is verification if they are one name's, and identification if they are all.
@@ -134,7 +134,7 @@ impl Judge<'_> {
     pub fn decide(
         &self,
         probe: &[Reading],
-        palm: Option<&Probe>,
+        palm: Option<&Presentation>,
         hands: &[&Enrolment],
         threshold: Score,
     ) -> Result<Ruling> {
@@ -143,7 +143,7 @@ impl Judge<'_> {
             let Some(references) = self.panel.readings(hand)? else { return Ok(None) };
             let palm = palm.filter(|_| hand.has_palm()).map(|palm| hand.score(palm));
             let scores = self.scores(&self.enrol(&references)?, &probes, palm);
-            let decides = scores.first().is_some_and(|first| first.method == self.panel.recipes[0].name());
+            let decides = scores.first().is_some_and(|first| first.method == self.panel.specs[0].name());
             Ok(decides.then_some((hand, scores)))
         });
         // One record that cannot be read does not lock out the others.

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::capture::Still;
-use crate::gallery::{Enrolment, Id, Measures, Name, Probe};
+use crate::gallery::{Enrolment, Id, Measures, Name, Presentation};
 use crate::hand::{Anatomy, Landmarks, Networks};
-use crate::methods::{Extracted, Extractor, Models, Recipe, load, save};
+use crate::methods::{Extracted, Extractor, MethodSpec, Models, load, save};
 use crate::{Error, Input, Result, Sample};
 
 /// The default method, which every enrolment of a palm has without a panel.
@@ -29,7 +29,7 @@ pub struct Panel {
     /// As chosen, with commas between.
     name: String,
     /// Those, then each fusion's parts and `palm`.
-    recipes: Vec<Recipe>,
+    specs: Vec<MethodSpec>,
     extractor: Extractor,
     models: Option<Models>,
 }
@@ -52,16 +52,16 @@ impl Panel {
     /// Takes methods and fusions with commas between. The first decides, and the rest are scored beside it.
     pub fn new(methods: &str, models: Option<Models>) -> Result<Self> {
         let mut names: Vec<String> = methods.split(',').map(String::from).collect();
-        let chosen = Recipe::sweep(&names, &[])?;
+        let chosen = MethodSpec::sweep(&names, &[])?;
         if let Some(models) = &models {
-            let trained = chosen.iter().filter(|recipe| recipe.needs_training());
-            trained.flat_map(Recipe::parts).try_for_each(|part| models.get(part).map(drop))?;
+            let trained = chosen.iter().filter(|spec| spec.needs_training());
+            trained.flat_map(MethodSpec::parts).try_for_each(|part| models.get(part).map(drop))?;
         }
-        let measured: Vec<_> = chosen.iter().filter(|recipe| recipe.name() != PALM).cloned().collect();
-        names.extend(Recipe::matchers(&chosen).iter().map(|part| part.name()).chain([PALM.into()]));
+        let measured: Vec<_> = chosen.iter().filter(|spec| spec.name() != PALM).cloned().collect();
+        names.extend(MethodSpec::matchers(&chosen).iter().map(|part| part.name()).chain([PALM.into()]));
         Ok(Self {
-            name: chosen.iter().map(Recipe::name).collect::<Vec<_>>().join(","),
-            recipes: Recipe::sweep(&names, &[])?,
+            name: chosen.iter().map(MethodSpec::name).collect::<Vec<_>>().join(","),
+            specs: MethodSpec::sweep(&names, &[])?,
             extractor: Extractor::new(&measured, || 0.0),
             models,
         })
@@ -94,13 +94,13 @@ impl Panel {
 
     /// Whether a picture of the hand could be rebuilt from an enrolment.
     pub fn reveals_picture(&self) -> bool {
-        self.recipes.iter().flat_map(Recipe::parts).any(|part| part.about().reveals_picture)
+        self.specs.iter().flat_map(MethodSpec::parts).any(|part| part.about().reveals_picture)
     }
 
     /// Each chosen method, with whether its score means a false match rate.
     pub fn calibrated(&self) -> impl Iterator<Item = bool> {
-        let chosen = &self.recipes[..self.name.split(',').count()];
-        chosen.iter().map(|recipe| recipe.name() == PALM || stock::calibration(recipe, self.models.is_some()).is_some())
+        let chosen = &self.specs[..self.name.split(',').count()];
+        chosen.iter().map(|spec| spec.name() == PALM || stock::calibration(spec, self.models.is_some()).is_some())
     }
 
     /// Fails unless every method can measure the hand.
@@ -125,7 +125,7 @@ impl Panel {
         name: Name,
         created: u64,
         readings: &[Reading],
-        palm: Option<&Probe>,
+        palm: Option<&Presentation>,
     ) -> Result<Enrolment> {
         let sides = || readings.iter().filter_map(|reading| reading.thumb_on_right);
         if sides().any(|right| right) && sides().any(|right| !right) {

@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use crate::hand::{Networks, Side, Silhouette};
-use crate::methods::{Learnt, Matcher, Models, Recipe};
+use crate::methods::{Matcher, MethodSpec, Models, TrainedMethod};
 use crate::score::Calibration;
 use crate::synth::{Person, Shot};
 use crate::{Input, Result, Sample};
@@ -26,21 +26,21 @@ const SHOTS: u64 = 3;
 const FIRST_SEED: u64 = 9_000;
 
 /// Methods that have been trained on those people since the program started.
-static TRAINED: Mutex<Vec<Learnt>> = Mutex::new(Vec::new());
+static TRAINED: Mutex<Vec<TrainedMethod>> = Mutex::new(Vec::new());
 
-pub fn calibration(recipe: &Recipe, own_model: bool) -> Option<Calibration> {
-    let known = CALIBRATIONS.iter().find(|(name, _)| *name == recipe.name());
-    known.filter(|_| !(own_model && recipe.needs_training())).map(|&(_, calibration)| calibration)
+pub fn calibration(spec: &MethodSpec, own_model: bool) -> Option<Calibration> {
+    let known = CALIBRATIONS.iter().find(|(name, _)| *name == spec.name());
+    known.filter(|_| !(own_model && spec.needs_training())).map(|&(_, calibration)| calibration)
 }
 
-pub fn built_in(matcher: &Matcher) -> Option<Learnt> {
+pub fn built_in(matcher: &Matcher) -> Option<TrainedMethod> {
     SYSTEM.get(matcher).ok().cloned()
 }
 
 /// Trains each of `matchers` on synthetic people, who are drawn once for all of them.
-pub fn synthetic(matchers: &[&Matcher], networks: Option<&Networks>) -> Vec<Result<Learnt>> {
+pub fn synthetic(matchers: &[&Matcher], networks: Option<&Networks>) -> Vec<Result<TrainedMethod>> {
     let known = TRAINED.lock().unwrap_or_else(PoisonError::into_inner).clone();
-    let find = |matcher: &Matcher| known.iter().find(|learnt| learnt.matcher.name() == matcher.name()).cloned();
+    let find = |matcher: &Matcher| known.iter().find(|trained| trained.matcher.name() == matcher.name()).cloned();
     let new: Vec<_> = matchers.iter().filter(|matcher| find(matcher).is_none()).collect();
     let seeds: Vec<u64> = (FIRST_SEED..).take(if new.is_empty() { 0 } else { PEOPLE as usize }).collect();
     let people = crate::parallel::map(&seeds, |&seed| {
@@ -56,9 +56,9 @@ pub fn synthetic(matchers: &[&Matcher], networks: Option<&Networks>) -> Vec<Resu
         let part = new.iter().position(|other| other.name() == matcher.name()).expect("it is either known or new");
         let people: Vec<Vec<_>> =
             people.iter().map(|shots| shots.iter().filter_map(|shot| shot[part].as_ref()).collect()).collect();
-        let learnt = Learnt::train(matcher, &people, true)?;
-        TRAINED.lock().unwrap_or_else(PoisonError::into_inner).push(learnt.clone());
-        Ok(learnt)
+        let trained = TrainedMethod::train(matcher, &people, true)?;
+        TRAINED.lock().unwrap_or_else(PoisonError::into_inner).push(trained.clone());
+        Ok(trained)
     };
     matchers.iter().map(|matcher| find(matcher).map_or_else(|| train(matcher), Ok)).collect()
 }

@@ -45,7 +45,7 @@ fn the_papers_system_finds_its_owner_and_refuses_a_stranger_and_the_other_hand()
 /// A model file for a method that learns nothing.
 fn stock_for(name: &str) -> Models {
     let matcher = crate::methods::Matcher::named(name).unwrap();
-    Models { learnt: vec![crate::methods::Learnt::train(&matcher, &[], false).unwrap()], seen: Vec::new() }
+    Models { trained: vec![crate::methods::TrainedMethod::train(&matcher, &[], false).unwrap()], seen: Vec::new() }
 }
 
 #[test]

@@ -32,14 +32,14 @@ impl Moments {
 
 /// How one method's training scores fell. It is all that fusion learns.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Spread {
+pub struct ScoreStatistics {
     pub genuine: Moments,
     pub impostor: Moments,
     lowest: f32,
     highest: f32,
 }
 
-impl Spread {
+impl ScoreStatistics {
     pub fn add(&mut self, score: f32, genuine: bool) {
         let first = self.genuine.count + self.impostor.count == 0;
         (self.lowest, self.highest) =
@@ -109,7 +109,7 @@ pub struct Fusion {
 
 impl Fusion {
     /// Takes the spread of each method that is fused.
-    pub fn fitted(self, spreads: Vec<Spread>) -> Fuser {
+    pub fn fitted(self, spreads: Vec<ScoreStatistics>) -> Fuser {
         let count = spreads.len() as f64;
         let squares = spreads.iter().map(|spread| Some(spread.genuine.separation(&spread.impostor)?.max(0.0).powi(2)));
         let weights = match (self.rule, squares.collect::<Option<Vec<f64>>>()) {
@@ -130,7 +130,7 @@ impl Fusion {
 #[derive(Debug, Clone)]
 pub struct Fuser {
     fusion: Fusion,
-    spreads: Vec<Spread>,
+    spreads: Vec<ScoreStatistics>,
     weights: Vec<f64>,
 }
 
@@ -151,7 +151,8 @@ impl Fuser {
             return only.to_vec();
         }
         let Fusion { rule, scale } = self.fusion;
-        let scale_row = |(row, spread): (&&[f32], &Spread)| row.iter().copied().map(spread.scaler(scale)).collect();
+        let scale_row =
+            |(row, spread): (&&[f32], &ScoreStatistics)| row.iter().copied().map(spread.scaler(scale)).collect();
         let scaled: Vec<Vec<f64>> = rows.iter().zip(&self.spreads).map(scale_row).collect();
         let mut sums = vec![0.0; scaled.first().map_or(0, Vec::len)];
         for (row, weight) in scaled.iter().zip(&self.weights) {
@@ -199,8 +200,8 @@ mod tests {
 
     use super::*;
 
-    fn spread(genuine: [f32; 2], impostor: [f32; 2]) -> Spread {
-        let mut spread = Spread::default();
+    fn spread(genuine: [f32; 2], impostor: [f32; 2]) -> ScoreStatistics {
+        let mut spread = ScoreStatistics::default();
         genuine.into_iter().for_each(|score| spread.add(score, true));
         impostor.into_iter().for_each(|score| spread.add(score, false));
         spread

@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 use super::records::{Packed, readable};
 use super::{Answer, typed, with_networks};
 use crate::Error;
-use crate::capture::{self, Attempt, Capture, Glimpse, Guidance, Outcome, Pose};
+use crate::capture::{self, Attempt, Capture, Guidance, Outcome, Pose, VideoFrame};
 use crate::frame::Frame;
 use crate::gallery::{Enrolment, Id, Index, Name};
 use crate::score::Score;
@@ -53,8 +53,8 @@ pub fn frame_size() -> Answer<u32> {
 
 #[wasm_bindgen]
 pub fn step(width: u32, height: u32, rgba: &[u8], scale: f32, time: f64) -> Answer<Ts<Guidance>> {
-    let glimpse = Glimpse { frame: &Frame::from_rgba(width, height, rgba)?, scale, time };
-    with_networks(|networks| with_attempt(|attempt| typed(attempt.capture()?.step(networks, &glimpse)?)))
+    let video = VideoFrame { frame: &Frame::from_rgba(width, height, rgba)?, scale, time };
+    with_networks(|networks| with_attempt(|attempt| typed(attempt.capture()?.step(networks, &video)?)))
 }
 
 pub fn add_still(frame: &Frame) -> Answer<()> {

@@ -13,7 +13,7 @@ use crate::frame::Frame;
 use crate::frame::thermal::Thermogram;
 use crate::lab::{Estimate, Experiment, Results};
 use crate::lessons::Scene;
-use crate::methods::{Recipe, load, save};
+use crate::methods::{MethodSpec, load, save};
 use crate::{Error, Sample};
 
 thread_local! {
@@ -135,11 +135,11 @@ pub fn model() -> Answer<Vec<u8>> {
 #[wasm_bindgen(js_name = labStages)]
 pub fn stages(method: &str, file: &[u8], thermal: Option<Vec<u8>>) -> Answer<Ts<Scene>> {
     typed(with_run(|experiment, _| {
-        let (frame, recipe) = (read(file, thermal)?, Recipe::parse(method)?);
+        let (frame, spec) = (read(file, thermal)?, MethodSpec::parse(method)?);
         Ok(NETWORKS.with_borrow(|networks| {
             let extract = |sample: &Sample| {
                 sample.show("image", || frame.pixels().clone());
-                recipe.parts().iter().for_each(|part| drop(part.extract(sample)));
+                spec.parts().iter().for_each(|part| drop(part.extract(sample)));
             };
             Scene::observed(Sample::new(&frame, experiment.input, networks.as_ref()), extract).0
         }))

@@ -9,13 +9,13 @@ use wasm_bindgen::prelude::*;
 use super::{Answer, typed, with_networks};
 use crate::eval::Manifest;
 use crate::frame::Frame;
-use crate::lab::population::{self, Painter};
-use crate::lab::{Collection, Sitter};
-use crate::methods::{Allowed, Recipe, Setting};
+use crate::lab::population::{self, PopulationRenderer};
+use crate::lab::{Collection, Participant};
+use crate::methods::{Allowed, MethodSpec, Setting};
 use crate::{Input, Sample};
 
 thread_local! {
-    static PAINTER: RefCell<Painter> = RefCell::default();
+    static PAINTER: RefCell<PopulationRenderer> = RefCell::default();
     static COLLECTION: RefCell<Collection> = RefCell::default();
 }
 
@@ -62,7 +62,7 @@ fn options(settings: &[Setting]) -> Vec<MenuOption> {
 
 #[wasm_bindgen(js_name = labMenu)]
 pub fn menu() -> Answer<Ts<Menu>> {
-    let (catalogue, collected) = (Recipe::catalogue(), Collection::matchers());
+    let (catalogue, collected) = (MethodSpec::catalogue(), Collection::matchers());
     let methods = catalogue.methods.iter().map(|it| MenuMethod {
         name: it.about.name.into(),
         summary: it.about.summary.into(),
@@ -90,10 +90,10 @@ pub fn population_file(path: &str) -> Answer<Vec<u8>> {
 }
 
 #[wasm_bindgen(js_name = collectionAdd)]
-pub fn collection_add(sitter: Ts<Sitter>, file: &[u8]) -> Answer<()> {
-    let (sitter, frame) = (sitter.to_rust()?, Frame::decode(file)?);
+pub fn collection_add(participant: Ts<Participant>, file: &[u8]) -> Answer<()> {
+    let (participant, frame) = (participant.to_rust()?, Frame::decode(file)?);
     with_networks(|networks| {
-        Ok(COLLECTION.with_borrow_mut(|it| it.add(sitter, &Sample::new(&frame, Input::Hand, Some(networks))))?)
+        Ok(COLLECTION.with_borrow_mut(|it| it.add(participant, &Sample::new(&frame, Input::Hand, Some(networks))))?)
     })
 }
 

@@ -7,7 +7,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Answer, typed};
-use crate::capture::Guesses;
+use crate::capture::RateLimit;
 use crate::gallery::archive::{self, OnClash};
 use crate::gallery::{Enrolment, Id, Name};
 use crate::hand::Side;
@@ -92,16 +92,16 @@ pub fn merge_archive(existing: Vec<Ts<Hand>>, bytes: &[u8], on_clash: Option<Ts<
     typed(Merged { added: merge.added.iter().map(Packed::from).collect(), skipped: merge.skipped })
 }
 
-fn guesses(stored: Option<Ts<Guesses>>) -> Guesses {
+fn guesses(stored: Option<Ts<RateLimit>>) -> RateLimit {
     stored.and_then(|stored| stored.to_rust().ok()).unwrap_or_default()
 }
 
 #[wasm_bindgen(js_name = secondsToWait)]
-pub fn seconds_to_wait(stored: Option<Ts<Guesses>>, now: f64) -> f64 {
+pub fn seconds_to_wait(stored: Option<Ts<RateLimit>>, now: f64) -> f64 {
     guesses(stored).wait(now)
 }
 
 #[wasm_bindgen(js_name = countGuess)]
-pub fn count_guess(stored: Option<Ts<Guesses>>, now: f64) -> Answer<Ts<Guesses>> {
+pub fn count_guess(stored: Option<Ts<RateLimit>>, now: f64) -> Answer<Ts<RateLimit>> {
     typed(guesses(stored).and_another(now))
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::Vec2;
-use palmaris::capture::{Attempt, Capture, Fault, Glimpse, Guidance, Instruction, Liveness, Outcome, Pose, Status};
+use palmaris::capture::{Attempt, Capture, Fault, Guidance, Instruction, Liveness, Outcome, Pose, Status, VideoFrame};
 use palmaris::frame::Frame;
 use palmaris::gallery::{Enrolment, Id, Name};
 use palmaris::hand::Side;
@@ -42,10 +42,10 @@ impl Sitting {
     /// Shows frames, chosen by their number and the guidance so far, until no more are wanted.
     fn watch<'a>(&mut self, mut show: impl FnMut(usize, Option<&Guidance>) -> &'a Frame) -> &Guidance {
         loop {
-            let glimpse =
-                Glimpse { frame: show(self.frames, self.told.last()), scale: 1.0, time: self.frames as f64 / 5.0 };
+            let video =
+                VideoFrame { frame: show(self.frames, self.told.last()), scale: 1.0, time: self.frames as f64 / 5.0 };
             self.frames += 1;
-            self.told.push(self.attempt.capture().unwrap().step(&NETWORKS, &glimpse).unwrap());
+            self.told.push(self.attempt.capture().unwrap().step(&NETWORKS, &video).unwrap());
             if self.told[self.frames - 1].status != Status::Running {
                 return &self.told[self.frames - 1];
             }
@@ -91,7 +91,7 @@ fn posed(pose: Pose) -> &'static Frame {
 #[test]
 fn every_pose_is_read() {
     let find = |frame| NETWORKS.find(frame).unwrap();
-    let rest = palmaris::capture::Rest::of(&find(&OPEN));
+    let rest = palmaris::capture::RestPose::of(&find(&OPEN));
     assert_eq!(rest.read(&find(&OPEN)), Some(Pose::Open));
     assert_eq!(Pose::ASKED.map(|pose| rest.read(&find(posed(pose)))), Pose::ASKED.map(Some));
 }
@@ -166,8 +166,8 @@ fn a_capture_that_never_sees_a_palm_ends_with_advice() {
         (&black, Instruction::MoreLight),
     ] {
         let mut capture = Capture::for_recognition();
-        let mut told =
-            (0..30).map(|second| capture.step(&NETWORKS, &Glimpse { frame, scale: 1.0, time: second.into() }).unwrap());
+        let mut told = (0..30)
+            .map(|second| capture.step(&NETWORKS, &VideoFrame { frame, scale: 1.0, time: second.into() }).unwrap());
         let last = told.find(|guidance| guidance.status != Status::Running).unwrap();
         assert_eq!((last.status, last.instruction), (Status::GaveUp, advice));
     }

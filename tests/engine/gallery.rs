@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use palmaris::gallery::archive::{self, OnClash};
-use palmaris::gallery::{self, Enrolment, Id, Index, Name, Probe};
+use palmaris::gallery::{self, Enrolment, Id, Index, Name, Presentation};
 use palmaris::hand::{Patch, Side};
 use palmaris::score::Score;
 use palmaris::synth::{Person, Shot};
@@ -24,11 +24,11 @@ static PALMS: LazyLock<[[Patch; 3]; 4]> = LazyLock::new(|| {
     })
 });
 
-fn probe(person: usize, shots: std::ops::Range<usize>) -> Probe {
-    Probe::from_stills(PALMS[person][shots].to_vec()).unwrap()
+fn probe(person: usize, shots: std::ops::Range<usize>) -> Presentation {
+    Presentation::from_stills(PALMS[person][shots].to_vec()).unwrap()
 }
 
-fn enrol(id: u8, name: &str, frames: &Probe) -> palmaris::Result<Enrolment> {
+fn enrol(id: u8, name: &str, frames: &Presentation) -> palmaris::Result<Enrolment> {
     Enrolment::new(Id::from_random([id; 16]), Name::new(name)?, 0, frames)
 }
 
@@ -49,7 +49,7 @@ fn only_the_owner_is_verified() {
 
 #[test]
 fn more_frames_do_not_give_a_higher_score_for_free() {
-    let twice = Probe::from_stills(vec![PALMS[0][2].clone(); 2]).unwrap();
+    let twice = Presentation::from_stills(vec![PALMS[0][2].clone(); 2]).unwrap();
     assert_eq!(GALLERY[0].score(&twice).0.round(), GALLERY[0].score(&probe(0, 2..3)).best_of(2).0.round());
 }
 
@@ -74,7 +74,7 @@ fn a_search_of_many_asks_for_the_owner_first_and_for_few_others() {
 
 #[test]
 fn frames_of_two_people_are_not_enrolled() {
-    let mixed = Probe::from_stills(vec![PALMS[0][0].clone(), PALMS[0][1].clone(), PALMS[1][0].clone()]).unwrap();
+    let mixed = Presentation::from_stills(vec![PALMS[0][0].clone(), PALMS[0][1].clone(), PALMS[1][0].clone()]).unwrap();
     assert_eq!(enrol(9, "two", &mixed), Err(Error::Disagreement));
 }
 
@@ -151,7 +151,7 @@ proptest! {
     fn a_forged_record_is_refused_or_keeps_its_promise(at in 5..260usize, change in 1..=255u8) {
         let mut bytes = GALLERY[0].to_bytes();
         bytes[at] ^= change;
-        static STRANGER: LazyLock<Probe> = LazyLock::new(|| probe(3, 0..1));
+        static STRANGER: LazyLock<Presentation> = LazyLock::new(|| probe(3, 0..1));
         if let Ok(hand) = Enrolment::from_bytes(&checksummed(bytes)) {
             prop_assert!(hand.score(&STRANGER) < THRESHOLD);
         }

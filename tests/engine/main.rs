@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 use palmaris::hand::Networks;
 // The method in `docs/lengths.rs` is written as a part of the crate, and finds these here.
 #[cfg(unix)]
-use palmaris::{Result, Sample, hand, learn};
+use palmaris::{Result, Sample, hand, ml};
 
 static NETWORKS: LazyLock<Networks> = LazyLock::new(|| Networks::install(None).unwrap());
 

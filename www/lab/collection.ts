@@ -54,8 +54,8 @@ export class Collection {
       : await ask({ title: "Add your hand", body, actions: { Continue: answer } });
     if (!person) return undefined;
     await this.desk.loadNetworks();
-    const sitter = { ...person, session: new Date().toLocaleDateString("sv"), device: DEVICE };
-    if (!(await takePhoto((file) => this.desk.call("collectionAdd", sitter, file)))) return undefined;
+    const participant = { ...person, session: new Date().toLocaleDateString("sv"), device: DEVICE };
+    if (!(await takePhoto((file) => this.desk.call("collectionAdd", participant, file)))) return undefined;
     await this.#changed();
     return "Added. Take three or four shots of the same hand, and lower it between them.";
   }

@@ -55,17 +55,17 @@ pub fn run(arguments: Arguments, context: &Context) -> anyhow::Result<ExitCode> 
     let Arguments { experiment, protocol, enrol, impostors, resamples, out, .. } = arguments;
     let settings =
         Settings { protocol, enrol, impostors, resamples, fmrs: arguments.fmr, populations: arguments.population };
-    let recipes = experiment.recipes()?;
+    let specs = experiment.specs()?;
     let (manifest, folder) = read_manifest(&experiment.manifest)?;
     let cannot_write = |out: &Path| format!("cannot write to {}", out.display());
     if let Some(out) = &out {
         std::fs::create_dir_all(out.join("scores")).with_context(|| cannot_write(out))?;
     }
     let models = match (arguments.train, arguments.model) {
-        (Some(others), _) => Some(train(&others, &recipes, &experiment, context)?),
+        (Some(others), _) => Some(train(&others, &specs, &experiment, context)?),
         (None, model) => model.as_deref().map(read_models).transpose()?,
     };
-    let mut evaluation = Evaluation::new(manifest, recipes, settings, models, clock)?;
+    let mut evaluation = Evaluation::new(manifest, specs, settings, models, clock)?;
     let images = experiment.images(folder, context)?;
     let bar = progress("Starting", 0);
     evaluation.run(

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use palmaris::methods::{Recipe, Setting};
+use palmaris::methods::{MethodSpec, Setting};
 
 /// List the methods and their options
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let catalogue = Recipe::catalogue();
+    let catalogue = MethodSpec::catalogue();
     let mut out = std::io::stdout().lock();
     if arguments.json {
         writeln!(out, "{}", serde_json::to_string(&catalogue)?)?;

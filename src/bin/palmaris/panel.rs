@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context as _;
-use palmaris::gallery::{MethodScore, Probe};
+use palmaris::gallery::{MethodScore, Presentation};
 use palmaris::hand::Patch;
 use palmaris::panel::{Panel, Reading};
 use palmaris::{Input, Sample};
@@ -52,7 +52,7 @@ pub fn read(
     images: &[Source],
     input: Input,
     context: &Context,
-) -> anyhow::Result<(Vec<Reading>, Option<Probe>)> {
+) -> anyhow::Result<(Vec<Reading>, Option<Presentation>)> {
     let networks = context.networks(input)?;
     let read = |image: &Source| {
         let frame = image.read()?;
@@ -63,7 +63,7 @@ pub fn read(
     };
     let both = in_parallel("Reading", images, |image| read(image).with_context(|| image.path.display().to_string()));
     let (readings, palms): (Vec<_>, Vec<_>) = both.into_iter().collect::<anyhow::Result<_>>()?;
-    Ok((readings, Probe::from_stills(palms.into_iter().flatten().collect()).ok()))
+    Ok((readings, Presentation::from_stills(palms.into_iter().flatten().collect()).ok()))
 }
 
 /// The scores side by side, if there are several.

@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context as _, ensure};
 use palmaris::eval::{Entry, Failure, Manifest};
 use palmaris::hand::Networks;
-use palmaris::methods::{Extracted, Extractor, Models, Recipe};
+use palmaris::methods::{Extracted, Extractor, MethodSpec, Models};
 use palmaris::{Input, Sample};
 
 use crate::context::{Context, in_parallel, read_file};
@@ -47,8 +47,8 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    pub fn recipes(&self) -> palmaris::Result<Vec<Recipe>> {
-        Recipe::sweep(&self.method, &self.set)
+    pub fn specs(&self) -> palmaris::Result<Vec<MethodSpec>> {
+        MethodSpec::sweep(&self.method, &self.set)
     }
 
     pub fn images<'a>(&'a self, folder: PathBuf, context: &'a Context) -> palmaris::Result<Images<'a>> {
@@ -58,23 +58,23 @@ impl Experiment {
 
 pub fn run(arguments: Arguments, context: &Context) -> anyhow::Result<ExitCode> {
     let Arguments { experiment, out, force } = arguments;
-    let recipes = experiment.recipes()?;
+    let specs = experiment.specs()?;
     ensure!(force || !out.exists(), "{} exists: choose another name, or add --force", out.display());
     let cannot_write = || format!("cannot write to {}", out.display());
     // Made first, so that a wrong path is known before the work.
     let mut file = tempfile::NamedTempFile::new_in(out.with_file_name(".")).with_context(cannot_write)?;
-    let models = train(&experiment.manifest, &recipes, &experiment, context)?;
+    let models = train(&experiment.manifest, &specs, &experiment, context)?;
     file.write_all(&models.to_bytes()).with_context(cannot_write)?;
     file.persist(&out).with_context(cannot_write)?;
-    let names: Vec<_> = models.learnt.iter().map(|learnt| learnt.matcher.name()).collect();
+    let names: Vec<_> = models.trained.iter().map(|trained| trained.matcher.name()).collect();
     writeln!(std::io::stdout(), "Saved the model of {} to {}", names.join(", "), out.display())?;
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn train(path: &Path, recipes: &[Recipe], experiment: &Experiment, context: &Context) -> anyhow::Result<Models> {
+pub fn train(path: &Path, specs: &[MethodSpec], experiment: &Experiment, context: &Context) -> anyhow::Result<Models> {
     let (manifest, folder) = read_manifest(path)?;
     let images = experiment.images(folder, context)?;
-    let extractor = Extractor::new(recipes, clock);
+    let extractor = Extractor::new(specs, clock);
     let extracted =
         in_parallel("Reading the training images", &manifest.entries, |entry| images.extract(entry, &extractor));
     let failures = manifest.entries.iter().zip(&extracted).flat_map(|(entry, it)| extractor.failures(&entry.path, it));

@@ -36,7 +36,7 @@ const SHRINK: f32 = 1.8;
 
 /// How the detector is shown a frame.
 #[derive(Debug, Clone, Copy)]
-pub enum Sight {
+pub enum DetectorView {
     /// As large as it goes.
     Whole,
     /// Small, which takes a third of the time and misses far hands.
@@ -45,7 +45,7 @@ pub enum Sight {
     CloseUp,
 }
 
-impl Sight {
+impl DetectorView {
     /// The picture's size, and its map into the frame.
     pub(super) fn of(self, frame: &Frame) -> ([usize; 2], Affine2) {
         let step = frame.size().max_element() / PIXELS * if matches!(self, Self::Whole) { 1.0 } else { SHRINK };

@@ -10,7 +10,7 @@ mod networks;
 pub mod package;
 mod window;
 
-pub use detector::Sight;
+pub use detector::DetectorView;
 use glam::{Vec2, Vec3};
 use image::{Rgb, RgbImage};
 pub use networks::Networks;

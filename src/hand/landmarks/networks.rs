@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::network::{Network, onnx};
 use super::window::{Window, tensor};
-use super::{FINGERS, Landmarks, Sight, detector, facing};
+use super::{DetectorView, FINGERS, Landmarks, detector, facing};
 use crate::frame::Frame;
 use crate::{Error, Result};
 
@@ -12,7 +12,7 @@ use crate::{Error, Result};
 const PIXELS: usize = 224;
 /// MediaPipe's own threshold.
 const MIN_PRESENCE: f32 = 0.5;
-/// A quick sight's hand is taken only if the landmark network is this sure of it.
+/// A quick view's hand is taken only if the landmark network is this sure of it.
 const SURE_PRESENCE: f32 = 0.9;
 /// How many of the detector's palms are looked at.
 const MAX_CANDIDATES: usize = 3;
@@ -40,20 +40,23 @@ impl Networks {
     /// The largest hand in a still, placed as exactly as the networks can.
     pub fn find(&self, frame: &Frame) -> Option<Landmarks> {
         // The detector's window is rough, so a second look through the joints' own window moves them.
-        let by = |sight| self.search(frame, sight).iter().find_map(|rough| self.follow(frame, rough));
+        let by = |view| self.search(frame, view).iter().find_map(|rough| self.follow(frame, rough));
         // Grey pictures come from scanners and rigs, which nearly always take close-ups.
         if frame.is_grey() {
-            return by(Sight::CloseUp).or_else(|| by(Sight::Whole));
+            return by(DetectorView::CloseUp).or_else(|| by(DetectorView::Whole));
         }
         let is_plain = |hand: &Landmarks| {
             hand.presence > SURE_PRESENCE && FINGERS.iter().all(|finger| frame.contains(hand.points[finger[3]]))
         };
-        by(Sight::Quick).filter(is_plain).or_else(|| by(Sight::Whole)).or_else(|| by(Sight::CloseUp))
+        by(DetectorView::Quick)
+            .filter(is_plain)
+            .or_else(|| by(DetectorView::Whole))
+            .or_else(|| by(DetectorView::CloseUp))
     }
 
     /// The hands in a frame, largest first, from one run of the detector. [`Networks::follow`] refines them.
-    pub fn search(&self, frame: &Frame, sight: Sight) -> Vec<Landmarks> {
-        let (size, to_frame) = sight.of(frame);
+    pub fn search(&self, frame: &Frame, view: DetectorView) -> Vec<Landmarks> {
+        let (size, to_frame) = view.of(frame);
         let [shapes, logits] = self.detector.run(tensor(frame, size, to_frame));
         let palms = detector::windows(&shapes, &logits, size, to_frame);
         let mut hands: Vec<_> =

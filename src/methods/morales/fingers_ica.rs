@@ -5,8 +5,8 @@ use glam::Vec2;
 use super::profile::Profile;
 use crate::frame::Plane;
 use crate::hand::Anatomy;
-use crate::learn::{Distance, Ica, dot};
 use crate::methods::{About, Method, Options, Person};
+use crate::ml::{Distance, Ica, dot};
 use crate::{Result, Sample};
 
 const SIDE: usize = 200;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::region::{Region, SIDE};
 use crate::frame::Plane;
-use crate::learn::dot;
 use crate::methods::{About, Options, Pairwise};
+use crate::ml::dot;
 use crate::{Result, Sample};
 
 /// The code's side.

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::profile::Profile;
 use crate::frame::draw::stroke;
 use crate::hand::Anatomy;
-use crate::learn::{Labelled, LsSvm, Steadying, kernel};
 use crate::methods::{About, Method, Options, Person};
+use crate::ml::{Labelled, LsSvm, Steadying, kernel};
 use crate::{Error, Result, Sample};
 
 const PER_FINGER: usize = 100;

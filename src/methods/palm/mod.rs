@@ -3,7 +3,7 @@
 mod code;
 mod elastic;
 mod encoder;
-mod sift;
+mod preselection;
 mod sketch;
 mod surface;
 mod tree;
@@ -12,7 +12,7 @@ mod warp;
 pub use code::{CELLS, Code, LAYERS};
 pub use elastic::Alignment;
 pub use encoder::Encoder;
-pub use sift::{Entry, Sifting};
+pub use preselection::{Entry, Preselection};
 pub use sketch::Sketch;
 pub use tree::Fit;
 pub use warp::{BLOCKS, Warp};

@@ -60,9 +60,9 @@ impl Sketch {
 struct Shifts([i8; SHIFTS * SHIFTS]);
 
 /// A probe's agreement with whatever each cell of a sketch may hold, at every shift. Comparing is then only adding.
-pub struct Sieve(Vec<[Shifts; BLANK as usize + 1]>);
+pub struct SketchComparator(Vec<[Shifts; BLANK as usize + 1]>);
 
-impl Sieve {
+impl SketchComparator {
     /// `to_probe` is a guess at where a reference's cells lie in the probe.
     pub fn new(probe: &Code, to_probe: Affine2) -> Self {
         /// A code with as much round it as the shifts reach.
@@ -147,7 +147,8 @@ mod tests {
         shifted.signs.rotate_right(3 * CELLS + 5);
         let mut sketches: Vec<_> = (1..300).map(|other| Sketch::of(&Code::random(other))).collect();
         sketches.push(Sketch::from_bytes(Sketch::of(&code).as_bytes()).unwrap());
-        let mut likeness = Sieve::new(&shifted, Affine2::IDENTITY).likeness(&sketches.iter().collect::<Vec<_>>());
+        let mut likeness =
+            SketchComparator::new(&shifted, Affine2::IDENTITY).likeness(&sketches.iter().collect::<Vec<_>>());
         let own = likeness.pop().unwrap();
         assert!(likeness.len() == 299 && likeness.iter().all(|&other| other < own / 2.0));
     }

@@ -1,8 +1,8 @@
 //! `shape-ica` and `appearance-ica`: independent components of the whole picture (section 3.2).
 
 use super::{Components, Description, Picture};
-use crate::learn::Ica;
 use crate::methods::{About, Options};
+use crate::ml::Ica;
 use crate::{Result, Sample};
 
 pub struct HandIca<const APPEARANCE: bool> {

@@ -14,7 +14,7 @@ pub use rings::DistanceDft;
 use super::{About, Method, Options, Person, Record, best};
 use crate::frame::Plane;
 use crate::hand::normalise::{ALPHA, Normalised, Shape, Wrist};
-use crate::learn::{Distance, Pca};
+use crate::ml::{Distance, Pca};
 use crate::{Result, Sample};
 
 /// What differs between the seven: what is measured, and what is learnt to make a vector of it.

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{Components, Description, POWER, weighted};
 use crate::frame::Plane;
 use crate::hand::normalise::{CONTOUR_POINTS, Normalised, Posture, SIDE, Shape, Wrist};
-use crate::learn::{Pca, ThinPlate, misfit};
 use crate::methods::{About, Options};
+use crate::ml::{Pca, ThinPlate, misfit};
 use crate::{Result, Sample};
 
 /// Every so many contour points is a knot of the warp. That is one to a finger's width.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Components, POWER, weighted};
-use crate::learn::{Pca, misfit};
 use crate::methods::Options;
+use crate::ml::{Pca, misfit};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 // The IndexedDB layout, as docs/formats.md defines it.
 
 import { type DBSchema, deleteDB, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
-import type { Guesses } from "../../../pkg/core";
+import type { RateLimit } from "../../../pkg/core";
 import { coded, PalmarisError } from "../errors";
 import type { Keyring, Sealed } from "./keys";
 
@@ -14,7 +14,7 @@ export interface Head extends Sealed {
 
 interface Schema extends DBSchema {
   keyring: { key: 0; value: Keyring };
-  guesses: { key: 0; value: Guesses };
+  guesses: { key: 0; value: RateLimit };
   /** A value that changes with every write of records. */
   revision: { key: 0; value: string };
   heads: { key: string; value: Head; indexes: { tag: string } };

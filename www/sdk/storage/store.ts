@@ -1,6 +1,6 @@
 // Enrolments, encrypted one by one.
 
-import type { Guesses, Hand, Packed } from "../../../pkg/core";
+import type { RateLimit, Hand, Packed } from "../../../pkg/core";
 import { PalmarisError } from "../errors";
 import { erase, type Head, transact } from "./database";
 import { type Bytes, Keys, type LockKind, type Sealed, type Secret, seal, unseal, utf8, VERSION } from "./keys";
@@ -156,11 +156,11 @@ export class Store {
     });
   }
 
-  guesses(): Promise<Guesses | undefined> {
+  guesses(): Promise<RateLimit | undefined> {
     return transact(this.#name, "readonly", (all) => all.objectStore("guesses").get(0));
   }
 
-  async setGuesses(guesses?: Guesses) {
+  async setGuesses(guesses?: RateLimit) {
     await transact(this.#name, "readwrite", async (all) => {
       await (guesses ? all.objectStore("guesses").put(guesses, 0) : all.objectStore("guesses").delete(0));
     });

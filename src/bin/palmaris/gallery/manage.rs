@@ -8,23 +8,23 @@ use palmaris::gallery::Name;
 use palmaris::hand::Side;
 use serde_json::json;
 
-use super::store::Place;
+use super::store::GalleryFile;
 use super::{hand, hands};
 
 /// Show the enrolled hands
 #[derive(clap::Args)]
 pub struct List {
     #[command(flatten)]
-    place: Place,
+    gallery: GalleryFile,
 }
 
 impl List {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let mut hands = Vec::new();
-        self.place.scan(|one| hands.push((one.id, one.side(), one.created, one.references(), one.name)))?;
+        self.gallery.scan(|one| hands.push((one.id, one.side(), one.created, one.references(), one.name)))?;
         hands.sort_by_cached_key(|(.., name)| name.key());
         let mut out = std::io::stdout().lock();
-        if self.place.json {
+        if self.gallery.json {
             let entries = hands.iter().map(|(id, side, created, references, name)| {
                 json!({ "id": id, "name": name, "side": side, "created": created, "references": references })
             });
@@ -50,12 +50,12 @@ pub struct Delete {
     #[arg(long, conflicts_with = "name")]
     unreadable: bool,
     #[command(flatten)]
-    place: Place,
+    gallery: GalleryFile,
 }
 
 impl Delete {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let deleted = self.place.update(|store| {
+        let deleted = self.gallery.update(|store| {
             let Some(name) = &self.name else { return Ok(std::mem::take(&mut store.unreadable).len()) };
             store.named(name)?;
             let chosen = store
@@ -67,7 +67,7 @@ impl Delete {
         })?;
         println!(
             "{}",
-            if self.place.json {
+            if self.gallery.json {
                 json!({ "deleted": deleted }).to_string()
             } else {
                 format!("Deleted {}.", hands(deleted))

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use std::time::SystemTime;
 
 use anyhow::{Context as _, ensure};
-use palmaris::gallery::{self, Decision, Enrolment, Id, Name, Probe, Ruling};
+use palmaris::gallery::{self, Decision, Enrolment, Id, Name, Presentation, Ruling};
 use palmaris::panel::Panel;
 use serde_json::json;
 
 use super::hand;
-use super::store::Place;
+use super::store::GalleryFile;
 use crate::context::{Context, Matching, decision, exit_code, in_parallel};
 use crate::panel::{self, Choice, NOT_CALIBRATED};
 use crate::thermal::{Pairs, Source};
@@ -27,7 +27,7 @@ struct Attempt {
     #[command(flatten)]
     choice: Choice,
     #[command(flatten)]
-    place: Place,
+    gallery: GalleryFile,
     #[command(flatten)]
     pairs: Pairs,
 }
@@ -41,10 +41,12 @@ impl Attempt {
         self.pairs.sources(&self.images)
     }
 
-    fn probe(&self, context: &Context) -> anyhow::Result<Probe> {
+    fn probe(&self, context: &Context) -> anyhow::Result<Presentation> {
         let (input, networks) = (self.matching.input, context.networks(self.matching.input)?);
         let read = |image: &Source| image.palm(input, networks).with_context(|| image.path.display().to_string());
-        Ok(Probe::from_stills(in_parallel("Reading", &self.sources()?, read).into_iter().collect::<Result<_, _>>()?)?)
+        Ok(Presentation::from_stills(
+            in_parallel("Reading", &self.sources()?, read).into_iter().collect::<Result<_, _>>()?,
+        )?)
     }
 
     /// Decides between `hands` with other methods than `palm`, which may train on the `gallery`.
@@ -66,7 +68,7 @@ impl Attempt {
         let (Decision { matched, score, threshold }, calibrated) = (&ruling.decision, ruling.is_calibrated());
         let [yes, no] = if calibrated { words } else { ["Resembles", "No resemblance"] };
         let accepted = matched.as_ref().filter(|_| self.choice.can_match(calibrated));
-        if self.place.json {
+        if self.gallery.json {
             let (id, name) = (accepted.map(|found| found.id), accepted.map(|found| &found.name));
             let resembles = matched.as_ref().filter(|_| !calibrated).map(|found| &found.name);
             let side = accepted.and_then(|found| found.side);
@@ -115,7 +117,7 @@ impl Enrol {
             None => Enrolment::new(id, name.clone(), now, probe.as_ref().context("no palm was read")?)?,
         };
         let (side, references) = (enrolment.side(), enrolment.references());
-        let twin = self.attempt.place.update(|store| {
+        let twin = self.attempt.gallery.update(|store| {
             let twin = probe.and_then(|probe| gallery::identify(&probe, &store.enrolments, threshold).matched);
             let taken = store.enrolments.iter().any(|known| known.name == name && known.side() == side)
                 || twin.as_ref().is_some_and(|twin| twin.name == name);
@@ -130,7 +132,7 @@ impl Enrol {
         if panel.is_some_and(|panel| panel.reveals_picture()) {
             eprintln!("A picture of this hand can be rebuilt from the gallery: keep the file private.");
         }
-        if self.attempt.place.json {
+        if self.attempt.gallery.json {
             println!(
                 "{}",
                 json!({ "id": id, "name": name, "side": side, "references": references, "alsoEnrolledAs": twin })
@@ -157,9 +159,9 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
-        let Attempt { place, matching: Matching { threshold, .. }, .. } = &self.attempt;
+        let Attempt { gallery, matching: Matching { threshold, .. }, .. } = &self.attempt;
         // Other methods may train on other hands, so those are kept too.
-        let store = place.read(|hand| hand.name == self.name || hand.methods().is_some())?;
+        let store = gallery.read(|hand| hand.name == self.name || hand.methods().is_some())?;
         let claimed = store.named(&self.name)?;
         if let Some(panel) = self.attempt.panel(Panel::shared_by(&claimed))? {
             ensure!(!self.add_room, "only palm learns a room: add --method palm");
@@ -170,7 +172,7 @@ impl Verify {
         let decision = gallery::verify(&probe, claimed.iter().copied(), *threshold);
         let matched = claimed.iter().find(|hand| decision.matched.as_ref().is_some_and(|found| found.id == hand.id));
         if let Some(matched) = matched.filter(|hand| self.add_room || !hand.is_current()) {
-            place.update(|store| {
+            gallery.update(|store| {
                 let enrolment = store.enrolments.iter_mut().find(|hand| hand.id == matched.id);
                 let enrolment = enrolment.context("the hand was deleted meanwhile")?;
                 if !enrolment.renew(&probe, *threshold) && self.add_room {
@@ -192,7 +194,7 @@ pub struct Identify {
 
 impl Identify {
     pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
-        let store = self.attempt.place.read(|_| true)?;
+        let store = self.attempt.gallery.read(|_| true)?;
         ensure!(!store.enrolments.is_empty(), "the gallery is empty: enrol a hand first");
         let (attempt, all) = (&self.attempt, &store.enrolments);
         let hands = Vec::from_iter(all);

@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 /// Where the gallery is, and how results are printed.
 #[derive(clap::Args)]
-pub struct Place {
+pub struct GalleryFile {
     /// The gallery file [default: palmaris/gallery.palmaris in the user's data folder]
     #[arg(long, value_name = "FILE", env = "PALMARIS_GALLERY")]
     gallery: Option<PathBuf>,
@@ -39,7 +39,7 @@ impl Store {
     }
 }
 
-impl Place {
+impl GalleryFile {
     pub fn path(&self) -> anyhow::Result<PathBuf> {
         let default = || Some(dirs::data_dir()?.join("palmaris").join("gallery.palmaris"));
         let path = self.gallery.clone().or_else(default).context("there is no data folder: use --gallery FILE")?;

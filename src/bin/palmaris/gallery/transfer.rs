@@ -12,7 +12,7 @@ use palmaris::gallery::archive::{self, OnClash};
 use serde_json::json;
 
 use super::hands;
-use super::store::{Place, private_file};
+use super::store::{GalleryFile, private_file};
 
 /// scrypt with 256 MB, which a phone can still open. Left alone, `age` would choose by this machine's speed.
 const WORK_FACTOR: u8 = 18;
@@ -32,12 +32,12 @@ fn passphrase(prompt: &str) -> anyhow::Result<String> {
 pub struct Export {
     file: PathBuf,
     #[command(flatten)]
-    place: Place,
+    gallery: GalleryFile,
 }
 
 impl Export {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let mut store = self.place.read(|_| true)?;
+        let mut store = self.gallery.read(|_| true)?;
         ensure!(!store.enrolments.is_empty(), "the gallery is empty: there is nothing to export");
         ensure!(!self.file.exists(), "{} exists: choose another name", self.file.display());
         // An import takes all records or none, so an unreadable one would make the whole export useless.
@@ -58,7 +58,7 @@ impl Export {
         let count = store.enrolments.len();
         println!(
             "{}",
-            if self.place.json {
+            if self.gallery.json {
                 json!({ "exported": count }).to_string()
             } else {
                 format!("Exported {}.", hands(count))
@@ -76,13 +76,13 @@ pub struct Import {
     #[arg(long, value_enum)]
     on_clash: Option<OnClash>,
     #[command(flatten)]
-    place: Place,
+    gallery: GalleryFile,
 }
 
 impl Import {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let archive = self.decrypt().with_context(|| self.file.display().to_string())?;
-        let (added, skipped) = self.place.update(|store| {
+        let (added, skipped) = self.gallery.update(|store| {
             let existing: Vec<_> = store.enrolments.iter().map(|one| (one.id, one.name.clone())).collect();
             let merge = archive::merge(&existing, archive, self.on_clash).map_err(|cause| match cause {
                 palmaris::Error::Clash(_) => anyhow!("{cause} with --on-clash"),
@@ -93,7 +93,7 @@ impl Import {
             store.enrolments.extend(merge.added);
             Ok((added, merge.skipped))
         })?;
-        if self.place.json {
+        if self.gallery.json {
             println!("{}", json!({ "added": added, "skipped": skipped }));
         } else {
             println!("Imported {} and skipped {skipped}.", hands(added));

@@ -8,20 +8,20 @@ use glam::Vec3;
 use palmaris::frame::{Frame, luma};
 use palmaris::synth::Shot;
 
-use super::Sitter;
+use super::Participant;
 use crate::context::progress;
 
-pub(super) fn write(file: &Path, sitter: &Sitter, shot: Shot, seconds: u32, fps: u32) -> anyhow::Result<()> {
+pub(super) fn write(file: &Path, participant: &Participant, shot: Shot, seconds: u32, fps: u32) -> anyhow::Result<()> {
     anyhow::ensure!(file.extension().is_some_and(|end| end.eq_ignore_ascii_case("y4m")), "a clip's name ends in .y4m");
     anyhow::ensure!((shot.width | shot.height).is_multiple_of(2), "a clip's width and height must be even");
     let mut out = BufWriter::new(File::create(file)?);
     writeln!(out, "YUV4MPEG2 W{} H{} F{fps}:1 Ip A1:1 C420jpeg", shot.width, shot.height)?;
-    let (look, bar) = (sitter.look, progress("Drawing", seconds as usize));
+    let (look, bar) = (participant.look, progress("Drawing", seconds as usize));
     for second in 0..seconds {
         let times: Vec<f32> = (0..fps).map(|frame| second as f32 + frame as f32 / fps as f32).collect();
         let frames = palmaris::parallel::map(&times, |&time| {
             let posed = look.posed(shot, time / seconds as f32 * look.pose.len() as f32);
-            yuv420(&sitter.render(posed.after(time), time).frame)
+            yuv420(&participant.render(posed.after(time), time).frame)
         });
         for frame in frames {
             writeln!(out, "FRAME")?;

@@ -105,7 +105,7 @@ fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 /// A person's hand, and the stranger's that may share its pictures.
-struct Sitter<'a> {
+struct Participant<'a> {
     look: &'a Look,
     hand: Hand,
     stranger: Option<Hand>,
@@ -120,11 +120,11 @@ impl Look {
         if self.left { Side::Left } else { Side::Right }
     }
 
-    fn sitter(&self, seed: u64) -> Sitter<'_> {
+    fn participant(&self, seed: u64) -> Participant<'_> {
         let side = self.side();
         let person = Person { missing_finger: self.has(Twist::MissingFinger).then_some(3), ..Person::new(seed) };
         let stranger = self.has(Twist::TwoHands).then(|| Person::new(seed + 1).hand(side));
-        Sitter { look: self, hand: person.hand(side), stranger }
+        Participant { look: self, hand: person.hand(side), stranger }
     }
 
     /// The shot with one seed, in the room and light of another.
@@ -165,7 +165,7 @@ impl Look {
     }
 }
 
-impl Sitter<'_> {
+impl Participant<'_> {
     fn render(&self, shot: Shot, seconds: f32) -> Rendering {
         let mut shot = if self.look.has(Twist::Shake) { shot.shaken(seconds, 0.12) } else { shot };
         let beside = Shot { centre: Vec2::new(1.0 - shot.centre.x, shot.centre.y), scale: 0.88 * shot.scale, ..shot };
@@ -182,14 +182,14 @@ pub fn run(Arguments { what, look }: Arguments) -> anyhow::Result<ExitCode> {
         What::People(people) => people.write(&look)?,
         What::Thermal(pairs) => pairs.write(&look)?,
         What::Image { file, mask } => {
-            let rendering = look.sitter(person).render(look.posed(shot, 0.0), 0.0);
+            let rendering = look.participant(person).render(look.posed(shot, 0.0), 0.0);
             rendering.frame.pixels().save(&file).with_context(|| cannot_write(&file))?;
             if let Some(file) = mask {
                 rendering.mask.image().save(&file).with_context(|| cannot_write(&file))?;
             }
         }
         What::Clip { file, seconds, fps } => {
-            clip::write(&file, &look.sitter(person), shot, seconds, fps).with_context(|| cannot_write(&file))?;
+            clip::write(&file, &look.participant(person), shot, seconds, fps).with_context(|| cannot_write(&file))?;
         }
     }
     Ok(ExitCode::SUCCESS)

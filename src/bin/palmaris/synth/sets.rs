@@ -8,7 +8,7 @@ use clap::value_parser;
 use palmaris::frame::png;
 use palmaris::synth::{Shot, Warmth};
 
-use super::{Look, Sitter, cannot_write};
+use super::{Look, Participant, cannot_write};
 use crate::context::in_parallel;
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ struct Set {
 
 /// One person's picture in one visit.
 struct Take<'a> {
-    sitter: &'a Sitter<'a>,
+    participant: &'a Participant<'a>,
     /// The visit's seed, and the picture's place in it from 1.
     visit: u64,
     number: u64,
@@ -44,11 +44,11 @@ impl Set {
         ensure!(!manifest.exists(), "{} exists: choose another folder, or delete this one", manifest.display());
         let seeds: Vec<u64> = (look.person.into()..).take(self.count as usize).collect();
         let rows = in_parallel("Drawing", &seeds, |&person| {
-            let (sitter, subject, mut rows) =
-                (&look.sitter(person), format!("{person:03}-{}", look.side()), String::new());
+            let (participant, subject, mut rows) =
+                (&look.participant(person), format!("{person:03}-{}", look.side()), String::new());
             for (session, number) in (1..=sessions).flat_map(|session| (1..=shots).map(move |shot| (session, shot))) {
                 let visit = (u64::from(look.shot) << 44) ^ (person << 16) ^ (session << 8);
-                let cells = draw(Take { sitter, visit, number, stem: format!("{subject}-{session}-{number}") })?;
+                let cells = draw(Take { participant, visit, number, stem: format!("{subject}-{session}-{number}") })?;
                 rows += &format!("{cells},{subject},{session},synthetic\n");
             }
             anyhow::Ok(rows)
@@ -82,9 +82,9 @@ pub struct People {
 
 impl People {
     pub(super) fn write(&self, look: &Look) -> anyhow::Result<()> {
-        self.set.write(look, [self.sessions, self.shots], "path", |Take { sitter, visit, number, stem }| {
+        self.set.write(look, [self.sessions, self.shots], "path", |Take { participant, visit, number, stem }| {
             let shot = look.posed(look.shot(visit + number, visit), (number - 1) as f32);
-            let (rendering, name) = (sitter.render(shot, number as f32), format!("{stem}.png"));
+            let (rendering, name) = (participant.render(shot, number as f32), format!("{stem}.png"));
             save(&self.set.folder.join(&name), png(rendering.frame.pixels().clone()))?;
             if self.masks {
                 save(&self.set.folder.join("masks").join(&name), png(rendering.mask.image().clone()))?;
@@ -114,16 +114,21 @@ impl Pairs {
     pub(super) fn write(&self, look: &Look) -> anyhow::Result<()> {
         let shoot = |seed: u64| look.shot(seed, seed).on_table();
         let warmth = |day: u64, shot: &Shot| Warmth::new(day, look.shot.into(), shot);
-        self.set.write(look, [self.sessions, self.shots], "path,thermal", |Take { sitter, visit, number, stem }| {
-            let shot = shoot(visit + number);
-            let usual = warmth(visit, &shot);
-            let cold = if self.cold { [1.0; 5] } else { usual.cold };
-            let pair = sitter.hand.render_pair(&shot, &Warmth { cold, ..usual });
-            let [photo, thermal] = ["", "-thermal"].map(|end| format!("{stem}{end}.png"));
-            save(&self.set.folder.join(&photo), png(pair.visible.frame.pixels().clone()))?;
-            save(&self.set.folder.join(&thermal), png(pair.centikelvin()))?;
-            Ok(format!("{photo},{thermal}"))
-        })?;
+        self.set.write(
+            look,
+            [self.sessions, self.shots],
+            "path,thermal",
+            |Take { participant, visit, number, stem }| {
+                let shot = shoot(visit + number);
+                let usual = warmth(visit, &shot);
+                let cold = if self.cold { [1.0; 5] } else { usual.cold };
+                let pair = participant.hand.render_pair(&shot, &Warmth { cold, ..usual });
+                let [photo, thermal] = ["", "-thermal"].map(|end| format!("{stem}{end}.png"));
+                save(&self.set.folder.join(&photo), png(pair.visible.frame.pixels().clone()))?;
+                save(&self.set.folder.join(&thermal), png(pair.centikelvin()))?;
+                Ok(format!("{photo},{thermal}"))
+            },
+        )?;
         save(&self.set.folder.join("calibration.json"), warmth(0, &shoot(0)).lens.to_json())
     }
 }

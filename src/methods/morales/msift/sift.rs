@@ -230,7 +230,7 @@ impl Spot<'_> {
         }
         // No one gradient may count for more than 0.2, so that a change of light does not rule.
         for limit in [0.2, 1.0] {
-            let length = Some(crate::learn::dot(&descriptor, &descriptor).sqrt()).filter(|&length| length > 0.0)?;
+            let length = Some(crate::ml::dot(&descriptor, &descriptor).sqrt()).filter(|&length| length > 0.0)?;
             descriptor.iter_mut().for_each(|value| *value = (*value / length).min(limit));
         }
         Some(Feature { at: self.at * self.octave.zoom, angle, descriptor })
@@ -249,7 +249,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::learn::Distance;
+    use crate::ml::Distance;
 
     #[test]
     fn the_features_equal_those_of_a_general_library() {

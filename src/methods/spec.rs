@@ -11,13 +11,13 @@ const MAX_VARIANTS: usize = 200;
 
 /// One method, or several joined by `+`, each with its options: `widths:smoothing=off+msift:fusion=mean`.
 #[derive(Clone)]
-pub struct Recipe {
+pub struct MethodSpec {
     parts: Vec<Matcher>,
     fusion: Fusion,
     fusion_settings: Vec<Setting>,
 }
 
-/// All that a recipe can be made of.
+/// All that a spec can be made of.
 #[derive(Debug, Clone, Serialize)]
 pub struct Catalogue {
     pub methods: Vec<Listing>,
@@ -32,7 +32,7 @@ pub struct Listing {
     pub options: Vec<Setting>,
 }
 
-impl Recipe {
+impl MethodSpec {
     pub fn catalogue() -> Catalogue {
         let all = Self::new(Matcher::all(), Options::default()).expect("no choice, so no mistake");
         let listing = |it: &Matcher| Listing {
@@ -72,25 +72,25 @@ impl Recipe {
     ///
     /// A sweep applies to every method or fusion that has its option.
     pub fn sweep(texts: &[String], sweeps: &[String]) -> Result<Vec<Self>> {
-        let mut recipes = texts.iter().map(|text| Self::parse(text)).collect::<Result<Vec<_>>>()?;
+        let mut specs = texts.iter().map(|text| Self::parse(text)).collect::<Result<Vec<_>>>()?;
         for sweep in sweeps {
             let (option, values) = sweep.split_once('=').unwrap_or((sweep, ""));
             let option = option.trim().to_lowercase();
-            let mut names: Vec<_> = recipes.iter().flat_map(Self::settings).map(|setting| setting.name).collect();
+            let mut names: Vec<_> = specs.iter().flat_map(Self::settings).map(|setting| setting.name).collect();
             if !names.contains(&option.as_str()) {
                 names.sort_unstable();
                 names.dedup();
                 let known = if names.is_empty() { "none".into() } else { names.join(", ") };
                 return Err(Error::Invalid(format!("no chosen method has the option \"{option}\": they have {known}")));
             }
-            let variants = recipes.iter().flat_map(|recipe| values.split(',').map(|value| recipe.with(&option, value)));
-            recipes = variants.take(MAX_VARIANTS * MAX_VARIANTS).collect::<Result<_>>()?;
-            recipes = distinct(recipes, Self::name);
+            let variants = specs.iter().flat_map(|spec| values.split(',').map(|value| spec.with(&option, value)));
+            specs = variants.take(MAX_VARIANTS * MAX_VARIANTS).collect::<Result<_>>()?;
+            specs = distinct(specs, Self::name);
         }
-        if recipes.is_empty() || recipes.len() > MAX_VARIANTS {
+        if specs.is_empty() || specs.len() > MAX_VARIANTS {
             return Err(Error::Invalid(format!("choose from 1 to {MAX_VARIANTS} methods and variants of them")));
         }
-        Ok(distinct(recipes, Self::name))
+        Ok(distinct(specs, Self::name))
     }
 
     fn with(&self, option: &str, value: &str) -> Result<Self> {
@@ -102,7 +102,7 @@ impl Recipe {
         Self::parse(&(parts.join("+") + &Setting::changes(self.fusion_settings()) + &set(self.fusion_settings())))
     }
 
-    /// What [`Recipe::parse`] reads back, without the options that are at their defaults.
+    /// What [`MethodSpec::parse`] reads back, without the options that are at their defaults.
     pub fn name(&self) -> String {
         let parts: Vec<_> = self.parts.iter().map(Matcher::name).collect();
         parts.join("+") + &Setting::changes(self.fusion_settings())
@@ -133,9 +133,9 @@ impl Recipe {
         self.parts.iter().flat_map(Matcher::settings).chain(self.fusion_settings())
     }
 
-    /// The methods that `recipes` use, each once.
-    pub fn matchers(recipes: &[Self]) -> Vec<Matcher> {
-        distinct(recipes.iter().flat_map(|recipe| recipe.parts.clone()).collect(), Matcher::name)
+    /// The methods that `specs` use, each once.
+    pub fn matchers(specs: &[Self]) -> Vec<Matcher> {
+        distinct(specs.iter().flat_map(|spec| spec.parts.clone()).collect(), Matcher::name)
     }
 }
 
@@ -170,7 +170,7 @@ mod tests {
 
     fn names(texts: &[&str], sweeps: &[&str]) -> Result<Vec<String>> {
         let owned = |texts: &[&str]| texts.iter().map(|&text| text.to_owned()).collect::<Vec<_>>();
-        Ok(Recipe::sweep(&owned(texts), &owned(sweeps))?.iter().map(Recipe::name).collect())
+        Ok(MethodSpec::sweep(&owned(texts), &owned(sweeps))?.iter().map(MethodSpec::name).collect())
     }
 
     #[test]
@@ -181,8 +181,8 @@ mod tests {
 
     #[test]
     fn giving_a_weight_chooses_the_weighted_sum() {
-        let recipe = Recipe::parse("olof+msift:fusion-weight=0.25").unwrap();
-        assert_eq!(recipe.fusion().rule, Rule::Weighted(0.25));
+        let spec = MethodSpec::parse("olof+msift:fusion-weight=0.25").unwrap();
+        assert_eq!(spec.fusion().rule, Rule::Weighted(0.25));
     }
 
     #[test]

@@ -8,13 +8,13 @@ use crate::{Error, Result};
 
 /// The palms of one attempt or enrolment. It lives in memory only.
 #[derive(Debug)]
-pub struct Probe {
+pub struct Presentation {
     views: Vec<Patch>,
     qualities: Vec<Quality>,
     codes: Mutex<Vec<(Encoder, Arc<[Code]>)>>,
 }
 
-impl Probe {
+impl Presentation {
     /// Each patch is a view of its own: a photo, or the merged frames of one pose before a camera.
     pub fn from_stills(stills: Vec<Patch>) -> Result<Self> {
         let mut probe = None;

@@ -106,7 +106,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::learn::Distance;
+    use crate::ml::Distance;
 
     proptest! {
         #![proptest_config(crate::seeded(24))]

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::Glimpse;
+use super::VideoFrame;
 use super::flow::Flow;
-use crate::hand::landmarks::Sight;
+use crate::hand::landmarks::DetectorView;
 use crate::hand::{Landmarks, Networks};
 
 /// Seconds between runs of the landmark network: every fifth frame of a camera's thirty.
@@ -22,7 +22,7 @@ const GRACE: f64 = 1.0;
 const GRACE_SEARCHES: u32 = 3;
 
 #[derive(Default)]
-pub struct Follower {
+pub struct Tracker {
     /// In the camera's pixels. While it is lost, this is where it was last seen.
     hand: Option<Landmarks>,
     /// Missing while the hand is lost.
@@ -38,55 +38,55 @@ pub struct Follower {
     track: u32,
 }
 
-impl Follower {
+impl Tracker {
     /// A number that changes whenever the hand has been gone for too long to be taken for the same one.
     pub fn track(&self) -> u32 {
         self.track
     }
 
     /// The hand in this frame, in the camera's pixels. If `exact`, it is the network that places it.
-    pub fn step(&mut self, networks: &Networks, glimpse: &Glimpse, exact: bool) -> Option<Landmarks> {
-        let camera = glimpse.frame.size() * glimpse.scale;
+    pub fn step(&mut self, networks: &Networks, video: &VideoFrame, exact: bool) -> Option<Landmarks> {
+        let camera = video.frame.size() * video.scale;
         if camera.distance(self.camera) > 0.02 * camera.length() {
             (self.camera, self.flow, self.turned) = (camera, None, true);
         }
         let mut found = None;
         if let (Some(hand), Some(flow)) = (&mut self.hand, &mut self.flow) {
-            flow.advance(&mut hand.points, glimpse);
+            flow.advance(&mut hand.points, video);
             let (time, joints) = &self.looked;
             let drift = hand.points[0] - joints[0];
             let bent =
                 hand.points.iter().zip(joints).any(|(is, was)| is.distance(was + drift) > MAX_BEND * hand.length());
-            if !exact && !bent && glimpse.time - time < LOOK_EVERY {
+            if !exact && !bent && video.time - time < LOOK_EVERY {
                 return Some(hand.clone());
             }
-            found = networks.follow(glimpse.frame, &scaled(hand, 1.0 / glimpse.scale));
+            found = networks.follow(video.frame, &scaled(hand, 1.0 / video.scale));
         }
         if found.is_none() {
             // The flow's last guess led nowhere, so the hand's last known place is where the network last saw it.
             (self.flow, self.hand) = (None, self.hand.take().map(|hand| Landmarks { points: self.looked.1, ..hand }));
-            found = self.search(networks, glimpse);
+            found = self.search(networks, video);
         }
-        let hand = scaled(&found?, glimpse.scale);
-        self.flow = Some(Flow::around(&hand.points, glimpse));
-        (self.looked, self.misses, self.turned) = ((glimpse.time, hand.points), 0, false);
+        let hand = scaled(&found?, video.scale);
+        self.flow = Some(Flow::around(&hand.points, video));
+        (self.looked, self.misses, self.turned) = ((video.time, hand.points), 0, false);
         self.hand = Some(hand.clone());
         Some(hand)
     }
 
-    fn search(&mut self, networks: &Networks, glimpse: &Glimpse) -> Option<Landmarks> {
+    fn search(&mut self, networks: &Networks, video: &VideoFrame) -> Option<Landmarks> {
         let wait = if self.hand.is_some() { LOOK_EVERY } else { SEARCH_EVERY };
-        if self.searched.is_some_and(|time| glimpse.time - time < wait) {
+        if self.searched.is_some_and(|time| video.time - time < wait) {
             return None;
         }
-        if self.hand.is_some() && glimpse.time - self.looked.0 > GRACE && self.misses >= GRACE_SEARCHES {
+        if self.hand.is_some() && video.time - self.looked.0 > GRACE && self.misses >= GRACE_SEARCHES {
             self.hand = None;
             self.track += 1;
         }
-        let sight = [Sight::Quick, Sight::Whole, Sight::CloseUp][self.misses as usize % 3];
-        (self.searched, self.misses) = (Some(glimpse.time), self.misses + 1);
-        let mut hands = networks.search(glimpse.frame, sight).into_iter();
-        let chosen = match self.hand.as_ref().map(|last| scaled(last, 1.0 / glimpse.scale)) {
+        let view = [DetectorView::Quick, DetectorView::Whole, DetectorView::CloseUp][self.misses as usize % 3];
+        (self.searched, self.misses) = (Some(video.time), self.misses + 1);
+        let mut hands = networks.search(video.frame, view).into_iter();
+        let chosen = match self.hand.as_ref().map(|last| scaled(last, 1.0 / video.scale)) {
             Some(last) if !self.turned => {
                 let distance = |hand: &Landmarks| hand.centre().distance(last.centre()) / palm_length(&last);
                 // Two hands side by side are more than a palm's length apart.
@@ -96,7 +96,7 @@ impl Follower {
             }
             _ => hands.next(),
         };
-        networks.follow(glimpse.frame, &chosen?)
+        networks.follow(video.frame, &chosen?)
     }
 }
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::follow::{palm_length, scaled};
-use super::pose::Rest;
-use super::{Glimpse, Instruction, Pose};
+use super::pose::RestPose;
+use super::tracker::{palm_length, scaled};
+use super::{Instruction, Pose, VideoFrame};
 use crate::frame::Frame;
 use crate::hand::{Flaw, Landmarks, Patch, Quality};
 use crate::{Input, Sample};
@@ -32,11 +32,11 @@ pub struct Burst {
 }
 
 #[derive(Default)]
-pub struct Gatherer {
+pub struct BurstCollector {
     /// Each with its quality.
     patches: Vec<(u8, Patch)>,
     /// How the burst's hand looked, and when its last frame was taken.
-    taken: Option<(Rest, f64)>,
+    taken: Option<(RestPose, f64)>,
     /// Where the hand has stayed, and since when.
     anchor: Option<(Vec2, f64)>,
     /// What stood in the way in the last frame, and when that was.
@@ -46,7 +46,7 @@ pub struct Gatherer {
     ready: bool,
 }
 
-impl Gatherer {
+impl BurstCollector {
     /// Whether the next frame will be examined, and so should come at full size with exact joints.
     pub fn is_ready(&self) -> bool {
         self.ready
@@ -74,25 +74,25 @@ impl Gatherer {
     }
 
     /// Takes one frame. It gives the finished burst, or what the person should do.
-    pub fn step(&mut self, glimpse: &Glimpse, hand: Option<&Landmarks>) -> Result<Burst, Instruction> {
+    pub fn step(&mut self, video: &VideoFrame, hand: Option<&Landmarks>) -> Result<Burst, Instruction> {
         if let Some((instruction, time)) = self.last.take() {
-            *self.needed.entry(instruction).or_default() += glimpse.time - time;
+            *self.needed.entry(instruction).or_default() += video.time - time;
         }
         let examine = std::mem::take(&mut self.ready);
         let Some(hand) = hand else {
-            let instruction = if is_dark(glimpse.frame) { Instruction::MoreLight } else { Instruction::ShowHand };
-            self.last = Some((instruction, glimpse.time));
+            let instruction = if is_dark(video.frame) { Instruction::MoreLight } else { Instruction::ShowHand };
+            self.last = Some((instruction, video.time));
             return Err(instruction);
         };
-        let mut faults = self.faults_of_pose(hand, glimpse.time);
+        let mut faults = self.faults_of_pose(hand, video.time);
         if faults.iter().all(|&fault| self.is_waived(fault)) {
             self.ready = true;
             if examine {
-                self.examine(glimpse, hand, &mut faults);
+                self.examine(video, hand, &mut faults);
             }
         }
         let blocking = faults.iter().find(|&&fault| !self.is_waived(fault));
-        self.last = blocking.or(faults.first()).map(|&fault| (fault, glimpse.time));
+        self.last = blocking.or(faults.first()).map(|&fault| (fault, video.time));
         if self.patches.len() < BURST {
             return Err(self.last.map_or(Instruction::HoldStill, |(fault, _)| fault));
         }
@@ -123,8 +123,8 @@ impl Gatherer {
     }
 
     /// Keeps the frame's palm if it is good, and otherwise adds to `faults`.
-    fn examine(&mut self, glimpse: &Glimpse, hand: &Landmarks, faults: &mut Vec<Instruction>) {
-        let sample = Sample::new(glimpse.frame, Input::Hand, None).with(scaled(hand, 1.0 / glimpse.scale));
+    fn examine(&mut self, video: &VideoFrame, hand: &Landmarks, faults: &mut Vec<Instruction>) {
+        let sample = Sample::new(video.frame, Input::Hand, None).with(scaled(hand, 1.0 / video.scale));
         let (Ok(quality), Ok(patch)) = (sample.get::<Quality>(), sample.get::<Patch>()) else {
             return faults.push(Instruction::HoldStill);
         };
@@ -135,10 +135,10 @@ impl Gatherer {
         } else if !will_do || !faults.iter().all(|&fault| self.is_waived(fault)) {
             return;
         }
-        let rest = Rest::of(hand);
+        let rest = RestPose::of(hand);
         let same =
-            |(was, time): (Rest, f64)| was.thumb_on_right == rest.thumb_on_right && glimpse.time - time < MAX_GAP;
-        if !self.taken.replace((rest, glimpse.time)).is_some_and(same) {
+            |(was, time): (RestPose, f64)| was.thumb_on_right == rest.thumb_on_right && video.time - time < MAX_GAP;
+        if !self.taken.replace((rest, video.time)).is_some_and(same) {
             self.patches.clear();
         }
         self.patches.push((quality.value, Patch::clone(&patch)));

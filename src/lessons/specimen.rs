@@ -14,7 +14,7 @@ use crate::{Input, Result, Sample};
 /// A photo is cut to a square round its hand, of this many pixels, so that figures follow their controls at once.
 const SIDE: usize = 560;
 
-pub struct Sitting {
+pub struct Specimen {
     pub frame: Frame,
     /// The true silhouette, if it is known.
     pub truth: Option<Mask>,
@@ -38,7 +38,7 @@ pub struct Camera {
     pub tilt: f32,
 }
 
-impl Sitting {
+impl Specimen {
     pub fn of(rendering: Rendering) -> Self {
         Self { truth: Some(rendering.mask), ..Self::new(rendering.frame) }
     }
@@ -54,9 +54,9 @@ impl Sitting {
         let side = 1.35 * (high - low).max_element();
         let step = Vec2::splat(side / SIDE as f32);
         let to_frame = Affine2::from_scale_angle_translation(step, 0.0, low.midpoint(high) - side / 2.0);
-        let sitting = Self::new(developed(&frame.warp(SIDE, SIDE, to_frame)));
-        sitting.sample(networks).get::<Anatomy>()?;
-        Ok(sitting)
+        let specimen = Self::new(developed(&frame.warp(SIDE, SIDE, to_frame)));
+        specimen.sample(networks).get::<Anatomy>()?;
+        Ok(specimen)
     }
 
     /// A sample whose hand is found only once, however many figures ask.

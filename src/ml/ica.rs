@@ -90,7 +90,7 @@ fn nearest_rotation(matrix: DMatrix<f64>) -> Option<DMatrix<f64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::learn::Distance;
+    use crate::ml::Distance;
 
     #[test]
     fn mixed_sources_are_separated_and_mixed_again() {

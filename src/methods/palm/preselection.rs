@@ -8,14 +8,14 @@ use glam::{Affine2, Mat2, Vec2};
 
 use super::code::Code;
 use super::elastic::{SCALE_STEP, TURN_STEP};
-use super::sketch::{Sieve, Sketch};
+use super::sketch::{Sketch, SketchComparator};
 use super::warp::CENTRE;
 
 /// Landmarks place the knuckles well and the wrist badly, so a palm is mostly stretched or skewed from this point.
 const KNUCKLES: Vec2 = Vec2::new(CENTRE.x, 8.0);
 
 /// The probe's width and length against the reference's, its skew, its turn, and whether to shift it by a cell, which
-/// reaches between a sieve's own shifts. The first two share the usual range between them.
+/// reaches between a sketch comparator's own shifts. The first two share the usual range between them.
 const GUESSES: [(f32, f32, f32, f32, bool); 22] = [
     (1.05, 1.08, 0.0, 0.0, true),
     (0.91, 0.87, 0.0, 0.0, false),
@@ -71,7 +71,7 @@ pub struct Entry<Owner> {
 }
 
 #[derive(Debug)]
-pub struct Sifting<Owner> {
+pub struct Preselection<Owner> {
     codes: Vec<Code>,
     /// The likeliest first, each with its three highest likenesses so far.
     entries: Vec<(Entry<Owner>, [f32; 3])>,
@@ -80,7 +80,7 @@ pub struct Sifting<Owner> {
     guesses: usize,
 }
 
-impl<Owner: Copy + Ord> Sifting<Owner> {
+impl<Owner: Copy + Ord> Preselection<Owner> {
     pub fn new(codes: Vec<Code>, entries: impl Iterator<Item = Entry<Owner>>) -> Self {
         let placed = codes.iter().all(|code| code.side.is_some());
         let starts = std::iter::once(Affine2::IDENTITY).chain(rough_cuts().filter(|_| !placed)).collect();
@@ -89,11 +89,11 @@ impl<Owner: Copy + Ord> Sifting<Owner> {
 
     /// Orders the entries by the first guess alone, which brings most owners to the top.
     pub fn glance(&mut self) {
-        self.sift(1);
+        self.rank(1);
     }
 
     pub fn finish(&mut self) {
-        self.sift(GUESSES.len());
+        self.rank(GUESSES.len());
     }
 
     /// Starts again with the probe laid another way, if there is one left to try.
@@ -109,7 +109,7 @@ impl<Owner: Copy + Ord> Sifting<Owner> {
         (!self.entries.is_empty()).then(|| self.entries.remove(0).0.owner)
     }
 
-    fn sift(&mut self, guesses: usize) {
+    fn rank(&mut self, guesses: usize) {
         let Some(&start) = self.starts.front() else { return };
         for (guess, &(width, length, skew, tilt, shifted)) in
             GUESSES.iter().enumerate().take(guesses).skip(self.guesses)
@@ -123,7 +123,7 @@ impl<Owner: Copy + Ord> Sifting<Owner> {
                 let views = if guess < EVERY_VIEW { 1 } else { usize::MAX };
                 let own = entries.iter().filter(|(entry, _)| entry.code == index);
                 let sketches: Vec<_> = own.flat_map(|(entry, _)| entry.sketches.iter().take(views)).collect();
-                let mut likeness = Sieve::new(code, to_probe).likeness(&sketches).into_iter();
+                let mut likeness = SketchComparator::new(code, to_probe).likeness(&sketches).into_iter();
                 for (entry, highest) in entries.iter_mut().filter(|(entry, _)| entry.code == index) {
                     highest[2] = likeness.by_ref().take(views.min(entry.sketches.len())).fold(highest[2], f32::max);
                     highest.sort_by(|a, b| b.total_cmp(a));
@@ -165,11 +165,11 @@ mod tests {
         let entry = |owner| Entry { owner, code: 0, sketches: [Sketch::of(&moved(owner, Mat2::IDENTITY))].into() };
         let entries: Vec<_> = (0..500).map(entry).collect();
         for map in [[1.0, 0.0, 0.0, 1.0], [1.1, 0.0, 0.0, 1.27], [0.9, 0.0, 0.0, 0.8], [1.0, 0.0, 0.2, 1.0]] {
-            let mut sifting =
-                Sifting::new(vec![moved(321, Mat2::from_cols_array(&map).inverse())], entries.iter().cloned());
-            sifting.finish();
-            assert_eq!(sifting.take(), Some(321), "{map:?}");
-            assert!(!sifting.restart());
+            let mut preselection =
+                Preselection::new(vec![moved(321, Mat2::from_cols_array(&map).inverse())], entries.iter().cloned());
+            preselection.finish();
+            assert_eq!(preselection.take(), Some(321), "{map:?}");
+            assert!(!preselection.restart());
         }
     }
 }

@@ -12,12 +12,12 @@ const LONGEST_WAIT: f64 = 3600.0;
 /// from an attempt, or closing its tab, saves nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Guesses {
+pub struct RateLimit {
     failures: u32,
     last: f64,
 }
 
-impl Guesses {
+impl RateLimit {
     /// The seconds until the next attempt is allowed.
     pub fn wait(self, now: f64) -> f64 {
         let Some(doublings) = self.failures.checked_sub(FREE_FAILURES) else { return 0.0 };
@@ -37,7 +37,7 @@ mod tests {
 
     #[test]
     fn the_wait_starts_at_the_fifth_failure_and_doubles_up_to_an_hour() {
-        let after = |failures| (0..failures).fold(Guesses::default(), |guesses, _| guesses.and_another(1e9));
+        let after = |failures| (0..failures).fold(RateLimit::default(), |guesses, _| guesses.and_another(1e9));
         let waits = [0, 4, 5, 6, 7, 11, 12, 2000].map(|failures| after(failures).wait(1e9));
         assert_eq!(waits, [0.0, 0.0, 30.0, 60.0, 120.0, 1920.0, 3600.0, 3600.0]);
         assert_eq!([10.0, 30.0, -1e6].map(|later| after(5).wait(1e9 + later)), [20.0, 0.0, 0.0]);

@@ -46,7 +46,7 @@ impl Steadying {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::learn::Distance;
+    use crate::ml::Distance;
 
     #[test]
     fn a_direction_that_varies_within_everyone_counts_for_less() {
