@@ -71,7 +71,7 @@ const GROUPS = {
       const [photo, thermal] = ["", "-thermal"].map((end) => `${size}/001-right-1-1${end}.png`);
       await row("A thermal pair, with its pictures", `${size} photo`, {
         cli: cli(`inspect @${photo} --thermal @${thermal} --out @stages`),
-        sdk: () => time(() => engine.call("examineThermal", bytes(thermal), bytes(photo))),
+        sdk: () => time(() => engine.call("classroom.examineThermal", bytes(thermal), bytes(photo))),
         page: () => time(() => page.locator("#chosen").setInputFiles([photo, thermal].map(path)), settled),
       });
     }
@@ -148,13 +148,13 @@ const GROUPS = {
 async function evaluate(engine, folder, methods) {
   const manifest = await engine.call("folderManifest", [], bytes(`${folder}/manifest.csv`));
   const experiment = { manifest, methods, sweeps: [], input: "hand", protocol: "first", enrol: 2 };
-  const { references, probes } = await engine.call("labBegin", experiment);
-  const features = (entry) => engine.call("labExtract", bytes(`${folder}/${manifest.entries[entry].path}`));
-  for (const entry of references) await engine.call("labAddReference", entry, await features(entry));
-  while ((await engine.call("labPrepare")) !== undefined);
+  const { references, probes } = await engine.call("lab.begin", experiment);
+  const features = (entry) => engine.call("lab.extract", bytes(`${folder}/${manifest.entries[entry].path}`));
+  for (const entry of references) await engine.call("lab.addReference", entry, await features(entry));
+  while ((await engine.call("lab.prepare")) !== undefined);
   for (const entry of probes)
-    await engine.call("labAddScores", await engine.call("labScore", entry, await features(entry)));
-  return JSON.parse(await engine.call("labReport", true));
+    await engine.call("lab.addScores", await engine.call("lab.score", entry, await features(entry)));
+  return JSON.parse(await engine.call("lab.report", true));
 }
 
 /** Times a script that has the first page's `gallery`, and a file as `source`. */

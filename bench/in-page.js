@@ -28,8 +28,36 @@ function expect(holds, what) {
 async function startEngine() {
   const engine = await Engine.start("core");
   await engine.loadNetworks();
-  await engine.call("beginAttempt", true, false);
   return engine;
+}
+
+const ID = "0".repeat(32);
+
+/** Meets an attempt's needs as a gallery of one hand would, until it wants a picture or a record, or has one to save. */
+async function follow(engine, step) {
+  const hands = step.exclusive ? [] : [{ id: ID, name: "owner", created: 0, references: 1, skippedPoses: [] }];
+  const replies = { hands: ["giveHands", hands], networks: ["giveNetworks"], camera: ["done"], index: ["giveIndex"] };
+  while (step.need.kind in replies) {
+    const [reply, ...values] = replies[step.need.kind];
+    step = await engine.call(`recogniser.${reply}`, ...values, 0);
+  }
+  return step;
+}
+
+/** Begins a verification, from a camera or from so many stills. */
+async function begin(engine, stills, task = { verify: { name: "owner" } }) {
+  const request = { stills, falseMatchRates: [], rateLimit: false, random: new Uint8Array(16) };
+  return follow(engine, await engine.call("recogniser.begin", task, request, "gallery", 0));
+}
+
+/** A camera before an engine. It gives each frame's guidance, and begins anew when a capture has ended. */
+function filmed(engine) {
+  let step;
+  return async (picture, time, anew) => {
+    if (anew || step?.need.kind !== "frame") step = await begin(engine);
+    step = await engine.giveFrame(picture, step.need.size, time);
+    return step.guidance;
+  };
 }
 
 async function startPeer() {
@@ -52,6 +80,7 @@ export async function guide(address) {
   clip = await openClip(address);
   canvas = Object.assign(document.createElement("canvas"), { width: clip.width, height: clip.height });
   const [peer, engine, exact] = await Promise.all([startPeer(), startEngine(), startEngine()]);
+  const [show, showExactly] = [engine, exact].map(filmed);
   const [ours, theirs, errors] = [[], [], []];
   let [tracking, captured] = [false, undefined];
   // The first second is played twice, and only warms the compilers up.
@@ -59,14 +88,12 @@ export async function guide(address) {
     const index = step < 0 ? -step - 1 : step;
     const picture = await clip.picture(index);
     canvas.getContext("2d").drawImage(picture, 0, 0);
-    if (step === 0) await engine.call("beginAttempt", true, false);
     const [peerTime, found] = await timed(() => peer(canvas));
     const [time, { status, joints }] = await timed(async () =>
-      engine.step(await createImageBitmap(canvas), step / clip.rate),
+      show(await createImageBitmap(canvas), step / clip.rate, step === 0),
     );
     // With a second between frames, the network runs on every one.
-    const reference = (await exact.step(picture, step)).joints;
-    if (status !== "running") await engine.call("beginAttempt", true, false);
+    const reference = (await showExactly(picture, step)).joints;
     if (step < 0) continue;
     if (status === "done") captured ??= index;
     if (found && tracking) theirs.push(peerTime);
@@ -129,15 +156,17 @@ const pictured = async (address) => createImageBitmap(await fetched(address));
 /** It includes reading each code from its record. */
 export async function compare(reference, probe) {
   const engine = await startEngine();
-  const see = async (address) => {
-    await engine.call("beginAttempt", false, false);
-    await engine.addPicture(await pictured(address));
+  const see = async (address, task) => {
+    await begin(engine, 1, task);
+    await engine.callOn(await pictured(address), "recogniser.addPixels");
+    return follow(engine, await engine.call("recogniser.giveStills", 0));
   };
-  await see(reference);
-  const { enrolment } = await engine.call("enrol", "owner", new Uint8Array(16), 0, []);
-  await see(probe);
-  const records = Array(200).fill(enrolment);
-  const time = await median(7, async () => (await timed(() => engine.call("verify", records)))[0] / records.length);
+  const { need } = await see(reference, { enrol: { name: "other", skipPoses: [] } });
+  const records = Array(200).fill(need.record.enrolment);
+  const time = await median(7, async () => {
+    await see(probe);
+    return (await timed(() => engine.call("recogniser.giveEnrolments", records, 0)))[0] / records.length;
+  });
   engine.close();
   return time;
 }
@@ -172,8 +201,8 @@ export async function identify(owner, stranger) {
   const whole = await median(25, async () => strangers.push(await call(other)) && call(own));
   const engine = await startEngine();
   const reading = await median(15, async () => {
-    await engine.call("beginAttempt", false, false);
-    return (await timed(async () => engine.addPicture(await createImageBitmap(own))))[0];
+    await begin(engine, 1);
+    return (await timed(async () => engine.callOn(await createImageBitmap(own), "recogniser.addPixels")))[0];
   });
   engine.close();
   return {

@@ -1,6 +1,6 @@
 // Fills pkg/ with the two wasm builds, their bindings, and the networks.
 //
-// The crate compiles on one core, so all else runs beside it. PALMARIS_QUICK=1 skips wasm-opt.
+// All else runs in the time that the two compilations leave idle. PALMARIS_QUICK=1 skips wasm-opt.
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -14,9 +14,9 @@ run("rustc", "--version");
 const libraries = execFileSync("rustc", ["--print", "target-libdir", "--target", TARGET], { encoding: "utf8" });
 if (!existsSync(libraries.trim())) run("rustup", "target", "add", TARGET);
 
-async function compile(name, features) {
+async function compile(name, features, ...options) {
   const how = ["--crate-type", "cdylib", "--target", TARGET, "--profile", "wasm", "--no-default-features"];
-  await runAsync("cargo", "rustc", "--lib", ...how, "--features", features);
+  await runAsync("cargo", "rustc", "--lib", ...how, "--features", features, "--", ...options);
   copyFileSync(`${folder}/${TARGET}/wasm/palmaris.wasm`, `${folder}/${name}.wasm`);
 }
 
@@ -31,14 +31,15 @@ async function shrink(file) {
   if (!process.env.PALMARIS_QUICK) await runAsync("wasm-opt", "-O2", file, "-o", file);
 }
 
-const packages = runAsync("node", "scripts/install.js");
+const packages = runWhenIdle("node", "scripts/install.js");
 const tool = runWhenIdle("cargo", "build", ...TOOL);
 await compile("core", "full-dependencies");
 await Promise.all([
   bind("core").then(() => shrink("pkg/core_bg.wasm")),
-  compile("full", "full").then(() => bind("full")),
+  compile("full", "full", "-Ccodegen-units=8").then(() => bind("full")),
 ]);
 
+await packages;
 const engine = await import("../pkg/full.js");
 engine.initSync({ module: readFileSync("pkg/full_bg.wasm") });
 for (const [place, [network, source]] of engine.networkSources().entries()) {

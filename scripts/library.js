@@ -1,6 +1,6 @@
 // Fills lib/, the npm package, from www/sdk/ and pkg/.
 
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build } from "rolldown";
 import { licences } from "./licences.js";
@@ -35,7 +35,12 @@ for (const file of readdirSync("pkg").filter((file) => /\.(wasm|onnx)$/.test(fil
 }
 
 run("tsc", "--project", "www/sdk/tsconfig.json");
-for (const name of ["core", "full"]) cpSync(`pkg/${name}.d.ts`, `lib/types/pkg/${name}.d.ts`);
+mkdirSync("lib/types/pkg", { recursive: true });
+for (const name of ["core", "full"]) {
+  // `Symbol.dispose` is unknown to a project that targets an older JavaScript, and no struct leaves the worker.
+  const types = readFileSync(`pkg/${name}.d.ts`, "utf8").replace(/^.*\[Symbol\.dispose\].*\n/gm, "");
+  writeFileSync(`lib/types/pkg/${name}.d.ts`, types);
+}
 // Node's way of resolving modules, which many projects check their types by, takes only whole file names.
 for (const name of readdirSync("lib/types/www", { recursive: true }).filter((name) => name.endsWith(".d.ts"))) {
   const file = join("lib/types/www", name);

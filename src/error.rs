@@ -28,15 +28,35 @@ pub enum Error {
     Networks(String),
     #[error("the pictures do not all show the same palm clearly: use one hand, held still")]
     Disagreement,
-    #[error("the stored data is damaged: restore it from an export, or delete it and enrol again")]
+    #[error("the stored data is damaged or was tampered with: restore it from an export, or delete it and enrol again")]
     Damaged,
     #[error("the stored data has format {0}, from a newer release: update Palmaris to open it")]
     Newer(u32),
     #[error("these names are already in the gallery: {}; choose whether to skip or rename them", .0.join(", "))]
     Clash(Vec<String>),
+    #[error("the camera never got a good view of a palm")]
+    NoCapture,
+    #[error("nobody is enrolled as {0}. Check the name, or enrol it first")]
+    UnknownName(String),
+    #[error("nobody is enrolled yet: enrol a hand first")]
+    EmptyGallery,
+    #[error("\"{name}\" already has this {hand}: add a room to it after verifying, or delete it first")]
+    AlreadyEnrolled { name: String, hand: String },
+    /// The caller has no authority for this. The text is the whole message.
+    #[error("{0}")]
+    ProofNeeded(String),
+    /// With the seconds that are left.
+    #[error("too many failed attempts in a row. Wait {}, then try again", duration(*.0))]
+    Wait(u32),
+    #[error("this method is in the full build only")]
+    FullBuildNeeded,
     /// A setting, table or stored record is wrong. The text is the whole message.
     #[error("{0}")]
     Invalid(String),
+}
+
+fn duration(seconds: u32) -> String {
+    if seconds < 120 { format!("{seconds} s") } else { format!("{} minutes", seconds.div_ceil(60)) }
 }
 
 impl Error {
@@ -56,7 +76,13 @@ impl Error {
             Self::Damaged => "damaged",
             Self::Newer(_) => "newer-format",
             Self::Clash(_) => "name-clash",
-            Self::Invalid(_) => "invalid",
+            Self::NoCapture => "no-capture",
+            Self::UnknownName(_) => "unknown-name",
+            Self::EmptyGallery => "empty-gallery",
+            Self::AlreadyEnrolled { .. } => "already-enrolled",
+            Self::ProofNeeded(_) => "proof-needed",
+            Self::Wait(_) => "wait",
+            Self::FullBuildNeeded | Self::Invalid(_) => "invalid",
         }
     }
 }

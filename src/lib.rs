@@ -1,7 +1,8 @@
 //! Hand recognition for the browser and the command line.
 //!
 //! Data flows one way: a [`frame`], the [`hand`] in it, its features by one of the [`methods`], a [`score`], and a
-//! decision. [`gallery`] keeps enrolments, and [`capture`] guides a person before a camera.
+//! decision. [`gallery`] keeps enrolments, [`capture`] guides a person before a camera, and the [`recogniser`] takes an
+//! enrolment, a verification or an identification through all of them.
 //!
 //! ```
 //! use palmaris::hand::{Networks, Patch};
@@ -36,9 +37,8 @@ pub mod lessons;
 pub mod methods;
 #[cfg(feature = "full")]
 pub mod ml;
-#[cfg(feature = "full")]
-pub mod panel;
 pub mod parallel;
+pub mod recogniser;
 mod sample;
 pub mod score;
 #[cfg(feature = "full")]

@@ -1,18 +1,15 @@
-//! From a camera's frames over time to guidance and a decision.
+//! From a camera's frames over time to guidance, the views of a palm, and the movement check.
 //!
 //! Time and randomness are passed in, so all of it runs the same in a test as in the page.
 
-mod attempt;
 mod burst;
 mod challenge;
 mod flow;
 mod guidance;
 mod pose;
-mod rate_limit;
 mod tracker;
 mod views;
 
-pub use attempt::{Attempt, Liveness, Outcome};
 use burst::{Burst, BurstCollector};
 use challenge::Challenge;
 pub use challenge::{Fault, allowed_poses};
@@ -20,7 +17,6 @@ use guidance::Prompt;
 pub use guidance::{Guidance, Instruction, Status};
 pub use pose::{Pose, RestPose};
 use rand::Rng;
-pub use rate_limit::RateLimit;
 pub use tracker::Tracker;
 use views::EnrolmentViews;
 
@@ -80,7 +76,9 @@ pub struct Capture {
     status: Status,
     /// The first frame's time, the last one's, and when something was last achieved.
     times: Option<[f64; 3]>,
-    probe: Option<(Presentation, RestPose)>,
+    presentation: Presentation,
+    /// How the hand looked in the last of its views.
+    rest: Option<RestPose>,
     checked: Option<std::result::Result<(), Fault>>,
     /// One for each view, if they were asked for.
     stills: Option<Vec<Still>>,
@@ -106,7 +104,8 @@ impl Capture {
             prompt,
             status: Status::Running,
             times: None,
-            probe: None,
+            presentation: Presentation::default(),
+            rest: None,
             checked: None,
             stills: None,
         }
@@ -117,9 +116,9 @@ impl Capture {
         if self.collector.is_ready() { DETAIL_SIZE } else { GUIDING_SIZE }
     }
 
-    /// The palm, once it is captured.
-    pub fn probe(&self) -> Option<&Presentation> {
-        self.probe.as_ref().map(|(probe, _)| probe)
+    /// The palm's views, once they are captured.
+    pub fn take_presentation(&mut self) -> Presentation {
+        std::mem::take(&mut self.presentation)
     }
 
     /// Keeps a whole frame of each view, for methods that need more of the hand than its palm.
@@ -138,7 +137,7 @@ impl Capture {
 
     /// Goes on from a palm that matched `enrolment` to ask for poses, and then for that palm again.
     pub fn check_movement(&mut self, enrolment: Enrolment, threshold: Score, random: &mut impl Rng) -> Result<()> {
-        let (Some((_, rest)), Some([_, time, _])) = (&self.probe, self.times) else { return Err(crate::Error::NoHand) };
+        let (Some(rest), Some([_, time, _])) = (&self.rest, self.times) else { return Err(crate::Error::NoHand) };
         let skipped = |pose: Pose| rest.fingers == Some(pose) || enrolment.skipped_poses.contains(&pose.name());
         let challenge = Challenge::new(allowed_poses(skipped)?, random, time);
         self.task = Task::Check(Box::new(Check { challenge, rest: *rest, enrolment, threshold, tries: 0 }));
@@ -146,7 +145,7 @@ impl Capture {
         Ok(())
     }
 
-    pub fn step(&mut self, networks: &Networks, video: &VideoFrame) -> Result<Guidance> {
+    pub fn step(&mut self, networks: &Networks, video: &VideoFrame) -> Guidance {
         self.times.get_or_insert([video.time; 3])[1] = video.time;
         let track = self.tracker.track();
         let hand = self.tracker.step(networks, video, self.collector.is_ready());
@@ -154,7 +153,7 @@ impl Capture {
             self.lose_hand();
         }
         let wanted = match self.status {
-            Status::Running => self.work(video, hand.as_ref())?,
+            Status::Running => self.work(video, hand.as_ref()),
             _ => Instruction::HoldStill,
         };
         let pose = match &self.task {
@@ -168,14 +167,14 @@ impl Capture {
         };
         let camera = video.frame.size() * video.scale;
         let palm = hand.iter().filter(|hand| pose.is_none() && hand.view() == crate::hand::View::Palm);
-        Ok(Guidance {
+        Guidance {
             status: self.status,
             instruction,
             pose,
             progress: self.progress(),
             joints: hand.iter().flat_map(|hand| hand.points).map(|at| at / camera).collect(),
             patch: palm.flat_map(patch::outline).map(|at| at / camera).collect(),
-        })
+        }
     }
 
     /// The next hand may be someone else's. An enrolment keeps its views, since all must agree anyway.
@@ -194,19 +193,19 @@ impl Capture {
         self.times = self.times.map(|[first, ..]| [first, time, time]);
     }
 
-    fn work(&mut self, video: &VideoFrame, hand: Option<&Landmarks>) -> Result<Instruction> {
+    fn work(&mut self, video: &VideoFrame, hand: Option<&Landmarks>) -> Instruction {
         let time = video.time;
         match &mut self.task {
             Task::Enrol(views) => {
-                if let Some((probe, last)) = views.finished(time) {
-                    self.probe = Some((probe, RestPose::of(last)));
+                if let Some((presentation, last)) = views.finished(time) {
+                    (self.presentation, self.rest) = (presentation, Some(RestPose::of(last)));
                     self.status = Status::Done;
-                    return Ok(Instruction::HoldStill);
+                    return Instruction::HoldStill;
                 }
                 let side = video.frame.size().min_element() * video.scale;
                 if let Some(request) = hand.and_then(|hand| views.request(hand, side, time)) {
                     self.collector.restart();
-                    return Ok(request);
+                    return request;
                 }
             }
             Task::Check(check) if check.challenge.wanted().is_some() => {
@@ -214,12 +213,15 @@ impl Capture {
                     self.end_check(Err(fault));
                 }
                 self.achieve(time);
-                return Ok(Instruction::OpenHand);
+                return Instruction::OpenHand;
             }
             _ => {}
         }
         let instruction = match self.collector.step(video, hand) {
-            Ok(burst) => self.take(burst, video).map(|()| Instruction::HoldStill)?,
+            Ok(burst) => {
+                self.take(burst, video);
+                Instruction::HoldStill
+            }
             Err(instruction) => instruction,
         };
         let [first, _, achieved] = self.times.unwrap_or([time; 3]);
@@ -230,10 +232,10 @@ impl Capture {
             _ if time - achieved > TIME_LIMIT => self.status = Status::GaveUp,
             _ => {}
         }
-        Ok(instruction)
+        instruction
     }
 
-    fn take(&mut self, burst: Burst, video: &VideoFrame) -> Result<()> {
+    fn take(&mut self, burst: Burst, video: &VideoFrame) {
         let time = video.time;
         self.achieve(time);
         if let Some(stills) = &mut self.stills {
@@ -245,19 +247,19 @@ impl Capture {
                 self.stills.iter_mut().for_each(|stills| stills.truncate(views.count()));
             }
             Task::Palm => {
-                self.probe = Some((Presentation::from_stills(vec![burst.view])?, RestPose::of(&burst.hand)));
+                self.presentation.add(burst.view);
+                self.rest = Some(RestPose::of(&burst.hand));
                 self.status = Status::Done;
             }
             Task::Check(check) => {
                 check.tries += 1;
-                if check.enrolment.score(&Presentation::from_stills(vec![burst.view])?) >= check.threshold {
+                if check.enrolment.score(&Presentation::from_iter([burst.view])) >= check.threshold {
                     self.end_check(Ok(()));
                 } else if check.tries == TRIES_AFTER {
                     self.end_check(Err(Fault::OtherPalm));
                 }
             }
         }
-        Ok(())
     }
 
     fn progress(&self) -> f32 {

@@ -3,7 +3,7 @@
 use super::Instruction;
 use super::burst::Burst;
 use super::tracker::palm_length;
-use crate::gallery::{Enrolment, Id, Name, Presentation};
+use crate::gallery::Presentation;
 use crate::hand::Landmarks;
 use crate::hand::landmarks::KNUCKLES;
 
@@ -23,7 +23,7 @@ const LARGE: f32 = 0.36;
 
 #[derive(Default)]
 pub struct EnrolmentViews {
-    probe: Option<Presentation>,
+    presentation: Presentation,
     /// How many views have been taken or done without.
     step: usize,
     /// The hand in the last view, and when the next was asked for.
@@ -37,7 +37,7 @@ impl EnrolmentViews {
 
     /// How many bursts it has kept.
     pub fn count(&self) -> usize {
-        self.probe.as_ref().map_or(0, Presentation::views)
+        self.presentation.palms()
     }
 
     /// The movement to ask for, until it is made or has been waited for long enough.
@@ -56,11 +56,11 @@ impl EnrolmentViews {
 
     /// Keeps the burst if it agrees with those so far.
     pub fn add(&mut self, burst: Burst, time: f64) {
-        let probe = Presentation::extend(&mut self.probe, burst.view);
-        if Name::new("trial").and_then(|name| Enrolment::new(Id::from_random([0; 16]), name, 0, probe)).is_ok() {
+        self.presentation.add(burst.view);
+        if self.presentation.agreeing_palms().is_ok() {
             (self.step, self.last) = (self.step + 1, Some((burst.hand, time)));
-        } else if probe.views() > MIN_VIEWS {
-            probe.retract();
+        } else if self.count() > MIN_VIEWS {
+            self.presentation.retract();
         } else {
             // Of two views that disagree, either may be the bad one.
             *self = Self::default();
@@ -75,6 +75,7 @@ impl EnrolmentViews {
         {
             (self.step, *asked) = (self.step + 1, time);
         }
-        Some((self.probe.take_if(|_| self.step >= VIEWS)?, &self.last.as_ref()?.0))
+        let (last, _) = self.last.as_ref().filter(|_| self.step >= VIEWS)?;
+        Some((std::mem::take(&mut self.presentation), last))
     }
 }

@@ -65,6 +65,16 @@ pub fn pack<'a>(records: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
     bytes
 }
 
+/// Checks a new passphrase, for an export or a lock.
+pub fn check_passphrase(passphrase: &str) -> Result<()> {
+    /// NIST SP 800-63B's floor for a secret that a person chooses.
+    const SHORTEST: usize = 8;
+    match passphrase.chars().count() {
+        SHORTEST.. => Ok(()),
+        _ => Err(Error::Invalid(format!("a passphrase needs at least {SHORTEST} characters"))),
+    }
+}
+
 /// Every enrolment. It fails if any record cannot be read.
 pub fn enrolments(file: impl Read) -> Result<Vec<Enrolment>> {
     let mut all = Vec::new();

@@ -1,10 +1,12 @@
 //! One enrolled hand.
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
-use super::template::Template;
-use super::{Measures, Name, Presentation};
+use super::template::{FIRST_REFERENCES, MAX_REFERENCES, Nearest, Template};
+use super::{Name, Presentation};
 use crate::hand::Side;
+use crate::methods::palm::Encoder;
 use crate::score::Score;
 use crate::{Error, Result};
 
@@ -40,6 +42,14 @@ impl TryFrom<String> for Id {
     }
 }
 
+/// A hand's features by the methods that were chosen when it was enrolled. The core build only carries them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Measures {
+    /// With commas between them. The first decides.
+    pub methods: String,
+    pub views: Vec<ByteBuf>,
+}
+
 /// One hand under one name. It holds codes of the palm's lines and, if other methods were chosen, their features.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Enrolment {
@@ -50,38 +60,35 @@ pub struct Enrolment {
     /// The movement check's poses that this hand cannot make.
     pub skipped_poses: Vec<String>,
     /// Missing only if other methods were chosen and no palm could be read, as on the back of a hand.
-    pub(super) template: Option<Template>,
+    template: Option<Template>,
+    /// The references of earlier encoders that have not been renewed yet, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    earlier: Vec<Template>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) measures: Option<Measures>,
 }
 
 impl Enrolment {
-    /// Fails unless the frames are good enough to keep and show one and the same palm.
-    pub fn new(id: Id, name: Name, created: u64, frames: &Presentation) -> Result<Self> {
-        Ok(Self {
-            id,
-            name,
-            created,
-            skipped_poses: Vec::new(),
-            template: Some(Template::new(frames)?),
-            measures: None,
-        })
+    /// One that holds nothing yet. It cannot be stored until it has a palm or measures.
+    pub fn new(id: Id, name: Name, created: u64) -> Self {
+        Self { id, name, created, skipped_poses: Vec::new(), template: None, earlier: Vec::new(), measures: None }
     }
 
-    /// With other methods' features beside the palm's template, or in its place.
-    pub fn measured(
-        id: Id,
-        name: Name,
-        created: u64,
-        measures: Measures,
-        frames: Option<&Presentation>,
-    ) -> Result<Self> {
-        let template = frames.map(Template::new).transpose()?;
-        Ok(Self { id, name, created, skipped_poses: Vec::new(), template, measures: Some(measures) })
+    /// Fails unless the views are good enough to keep and show one and the same palm.
+    pub fn with_palm(self, presentation: &Presentation) -> Result<Self> {
+        Ok(Self { template: Some(Template::new(presentation)?), earlier: Vec::new(), ..self })
+    }
+
+    /// Oldest first.
+    pub(super) fn templates(&self) -> impl Iterator<Item = &Template> {
+        self.earlier.iter().chain(&self.template)
     }
 
     pub(super) fn is_valid(&self) -> bool {
-        self.template.as_ref().map_or(self.measures.is_some(), Template::is_valid)
+        match self.template {
+            Some(_) => self.templates().all(Template::is_valid) && self.references() <= MAX_REFERENCES,
+            None => self.measures.is_some() && self.earlier.is_empty(),
+        }
     }
 
     pub fn has_palm(&self) -> bool {
@@ -99,32 +106,77 @@ impl Enrolment {
 
     /// How many views of the hand it holds.
     pub fn references(&self) -> usize {
-        let measured = self.measures.as_ref().map_or(0, |measures| measures.views.len());
-        self.template.as_ref().map_or(measured, |template| template.references.len())
-    }
-
-    /// The score of a whole attempt, however many frames and references it compares.
-    pub fn score(&self, probe: &Presentation) -> Score {
-        self.template.as_ref().map_or(Score(0.0), |template| template.score(probe))
-    }
-
-    /// Keeps a view from a verified attempt too, so that its room and camera are recognised more easily.
-    pub fn add_room(&mut self, probe: &Presentation, threshold: Score) -> Result<()> {
-        if self.score(probe) < threshold {
-            return Err(Error::Unusable("this palm does not match the enrolment, so it cannot be added".into()));
+        match &self.measures {
+            Some(measures) if !self.has_palm() => measures.views.len(),
+            _ => self.templates().map(|template| template.references.len()).sum(),
         }
-        self.template.iter_mut().for_each(|template| template.add(probe));
+    }
+
+    /// The palm's score for a whole attempt, however many views and references it compares.
+    pub fn score(&self, presentation: &Presentation) -> Score {
+        self.nearest(self.templates(), presentation).map_or(Score(0.0), |(_, nearest)| nearest.score)
+    }
+
+    /// Which of `templates` holds the best pair, and that pair with its score as the best of a whole attempt.
+    fn nearest<'a>(
+        &self,
+        templates: impl Iterator<Item = &'a Template>,
+        presentation: &Presentation,
+    ) -> Option<(usize, Nearest)> {
+        let each = templates.enumerate().filter_map(|(place, template)| Some((place, template.nearest(presentation)?)));
+        let (place, nearest) = each.max_by(|a, b| a.1.score.0.total_cmp(&b.1.score.0))?;
+        Some((place, Nearest { score: nearest.score.best_of(self.references() * presentation.palms()), ..nearest }))
+    }
+
+    /// The same, if that pair is a match at the default threshold. Only its view is known to be the owner's.
+    fn proven<'a>(
+        &self,
+        templates: impl Iterator<Item = &'a Template>,
+        presentation: &Presentation,
+    ) -> Option<(usize, Nearest)> {
+        self.nearest(templates, presentation).filter(|(_, nearest)| nearest.score >= Score::DEFAULT_THRESHOLD)
+    }
+
+    /// Keeps the owner's view too, so that its room and camera are recognised more easily.
+    pub fn add_room(&mut self, presentation: &Presentation) -> Result<()> {
+        let (proven, is_full) = (self.proven(self.templates(), presentation), self.references() == MAX_REFERENCES);
+        let (Some((_, nearest)), Some(template)) = (proven, &mut self.template) else {
+            return Err(Error::Unusable("this palm does not match the enrolment, so it cannot be added".into()));
+        };
+        // The oldest encoder's last view makes way, or else the oldest added room. The enrolment's own views stay.
+        if is_full {
+            match self.earlier.first_mut() {
+                Some(oldest) => drop(oldest.references.pop()),
+                None => drop(template.references.remove(FIRST_REFERENCES)),
+            }
+        }
+        template.references.push(presentation.codes(&template.encoder)[nearest.palm].clone());
+        self.earlier.retain(|template| !template.references.is_empty());
         Ok(())
     }
 
-    /// Whether its template comes from this release's encoder.
-    pub fn is_current(&self) -> bool {
-        self.template.as_ref().is_none_or(Template::is_current)
+    /// Whether it holds references that this release's encoder would make better.
+    pub fn is_outdated(&self) -> bool {
+        let current = Encoder::default();
+        let is_known = |template: &Template| template.encoder == current || template.encoder.is_outdated();
+        self.templates().all(is_known) && self.templates().any(|template| template.encoder.is_outdated())
     }
 
-    /// Brings a template from another release's encoder up to date from a verified attempt. Says whether it did.
-    pub fn renew(&mut self, probe: &Presentation, threshold: Score) -> bool {
-        let due = !self.is_current() && self.score(probe) >= threshold;
-        due && Template::new(probe).map(|template| self.template = Some(template)).is_ok()
+    /// Replaces the outdated reference that the owner's view matches best with that view, and says whether it did.
+    ///
+    /// The others stay until a match in their own room replaces them, so the hand is known in as many rooms as before.
+    pub fn renew(&mut self, presentation: &Presentation) -> bool {
+        let outdated = self.templates().take_while(|template| template.encoder.is_outdated());
+        let is_due = self.is_outdated() && presentation.agreeing_palms().is_ok();
+        let Some((place, nearest)) = is_due.then(|| self.proven(outdated, presentation)).flatten() else {
+            return false;
+        };
+        let (encoder, side) = (Encoder::default(), self.side());
+        let code = presentation.codes(&encoder)[nearest.palm].clone();
+        self.earlier.extend(self.template.take_if(|template| template.encoder.is_outdated()));
+        self.earlier[place].references.remove(nearest.reference);
+        self.earlier.retain(|template| !template.references.is_empty());
+        self.template.get_or_insert(Template { encoder, side, references: Vec::new() }).references.push(code);
+        true
     }
 }

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Decision, Enrolment, Id, Presentation};
+use super::{Enrolment, Id, Presentation};
 use crate::methods::palm::{Encoder, Entry, Preselection, Sketch};
-use crate::score::Score;
 use crate::{Error, Result};
 
 /// How many hands are compared in full after a glance at the sketches, which finds most owners.
@@ -14,7 +13,7 @@ const DEPTH: usize = 12;
 /// A gallery this small is compared whole, which takes no longer than preselecting in a large one.
 const SMALL: usize = 56;
 
-/// What a search knows of a hand without loading it.
+/// What a search knows of a template without loading it.
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
 struct Summary {
     encoder: Encoder,
@@ -26,89 +25,109 @@ struct Summary {
 impl Enrolment {
     /// A small summary for an [`Index`]. Store it beside the enrolment, and again whenever that changes.
     pub fn sketch(&self) -> Vec<u8> {
-        let Some(template) = &self.template else { return Vec::new() };
-        let sketch = template.sketched().flat_map(|code| Sketch::of(code).as_bytes().to_vec()).collect();
         let mut bytes = Vec::new();
-        ciborium::into_writer(&Summary { encoder: template.encoder.clone(), sketch }, &mut bytes)
-            .expect("writing to memory cannot fail");
+        for template in self.templates() {
+            let sketch = template.sketched().flat_map(|code| Sketch::of(code).as_bytes().to_vec()).collect();
+            ciborium::into_writer(&Summary { encoder: template.encoder.clone(), sketch }, &mut bytes)
+                .expect("writing to memory cannot fail");
+        }
         bytes
     }
 }
 
 /// The sketches of a whole gallery, which are all that a search keeps in memory.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Index {
     encoders: Vec<Encoder>,
-    /// An entry's code is the place of its encoder.
-    hands: HashMap<Id, Entry<Id>>,
+    /// An entry for each of a hand's templates. Its code is the place of its encoder.
+    palms: HashMap<Id, Vec<Entry<Id>>>,
+    /// The hands that were enrolled without their palms, each with its methods.
+    others: HashMap<Id, Option<String>>,
 }
 
 impl Index {
-    /// Adds a hand, or replaces its sketch.
-    pub fn insert(&mut self, id: Id, sketch: &[u8]) -> Result<()> {
-        // A hand that was enrolled without its palm has no sketch.
+    /// Of a gallery that is all in memory.
+    pub fn of(gallery: &[Enrolment]) -> Self {
+        let mut index = Self::default();
+        for (hand, sketch) in gallery.iter().zip(crate::parallel::map(gallery, Enrolment::sketch)) {
+            index.insert(hand.id, hand.methods(), &sketch).expect("an enrolment's own sketch is valid");
+        }
+        index
+    }
+
+    /// Adds a hand, or replaces its sketch. `methods` are those that it was enrolled with.
+    pub fn insert(&mut self, id: Id, methods: Option<&str>, mut sketch: &[u8]) -> Result<()> {
         if sketch.is_empty() {
+            self.others.insert(id, methods.map(String::from));
             return Ok(());
         }
-        let Summary { encoder, sketch } = ciborium::from_reader(sketch).map_err(|_| Error::Damaged)?;
-        let sketches: Option<_> = sketch.chunks(Sketch::BYTES).map(Sketch::from_bytes).collect();
-        let sketches = sketches.filter(|_| encoder.is_valid() && !sketch.is_empty()).ok_or(Error::Damaged)?;
-        let code = self.encoders.iter().position(|known| *known == encoder).unwrap_or_else(|| {
-            self.encoders.push(encoder);
-            self.encoders.len() - 1
-        });
-        self.hands.insert(id, Entry { owner: id, code, sketches });
+        let mut entries = Vec::new();
+        while !sketch.is_empty() {
+            let Summary { encoder, sketch } = ciborium::from_reader(&mut sketch).map_err(|_| Error::Damaged)?;
+            let sketches: Option<_> = sketch.chunks(Sketch::BYTES).map(Sketch::from_bytes).collect();
+            let sketches = sketches.filter(|_| encoder.is_valid() && !sketch.is_empty()).ok_or(Error::Damaged)?;
+            let code = self.encoders.iter().position(|known| *known == encoder).unwrap_or_else(|| {
+                self.encoders.push(encoder);
+                self.encoders.len() - 1
+            });
+            entries.push(Entry { owner: id, code, sketches });
+        }
+        self.palms.insert(id, entries);
         Ok(())
     }
 
-    /// Starts a search. `threshold` is for one hand; it is raised to keep its promise among all of them.
-    pub fn search(&self, probe: &Presentation, threshold: Score) -> Search {
-        let codes = self.encoders.iter().map(|encoder| probe.codes(encoder)[probe.best()].clone()).collect();
-        Search {
-            preselection: Preselection::new(codes, self.hands.values().cloned()),
-            depth: if self.hands.len() <= SMALL { SMALL } else { DEPTH },
+    pub fn hands(&self) -> usize {
+        self.palms.len() + self.others.len()
+    }
+
+    /// How many of the hands a search can find.
+    pub fn palms(&self) -> usize {
+        self.palms.len()
+    }
+
+    /// The methods of each hand that it cannot.
+    pub fn other_methods(&self) -> impl Iterator<Item = Option<&str>> {
+        self.others.values().map(Option::as_deref)
+    }
+
+    pub fn search(&self, presentation: &Presentation) -> Result<Search> {
+        let best = presentation.best().ok_or(Error::NoHand)?;
+        let codes = self.encoders.iter().map(|encoder| presentation.codes(encoder)[best].clone()).collect();
+        let entries = self.palms.values().flatten();
+        Ok(Search {
+            depth: if self.palms() <= SMALL { entries.clone().count().max(SMALL) } else { DEPTH },
+            preselection: Preselection::new(codes, entries.cloned()),
             asked: 0,
-            decision: Decision::undecided(threshold.among(self.hands.len())),
-        }
+        })
     }
 }
 
-/// A search under way: ask what is [`wanted`](Self::wanted), load it and [`offer`](Self::offer) it, until nothing is.
+/// A search under way. It gives the hands that are worth comparing in full, a few at a time and the likeliest first.
 #[derive(Debug)]
 pub struct Search {
-    /// The hands not yet asked for, against the probe's best view.
+    /// The hands not yet asked for, against the presentation's best view.
     preselection: Preselection<Id>,
     depth: usize,
     /// Since the preselection last started.
     asked: usize,
-    decision: Decision,
 }
 
-impl Search {
-    pub fn wanted(&mut self) -> Vec<Id> {
-        if self.asked >= self.depth && self.preselection.restart() {
+impl Iterator for Search {
+    type Item = Vec<Id>;
+
+    fn next(&mut self) -> Option<Vec<Id>> {
+        if self.asked >= self.depth {
+            self.preselection.restart().then_some(())?;
             self.asked = 0;
         }
-        let count = match self.asked {
-            _ if self.decision.matched.is_some() || self.asked >= self.depth => 0,
-            0 => {
-                self.preselection.glance();
-                FIRST
-            }
-            _ => {
-                self.preselection.finish();
-                DEPTH - FIRST
-            }
+        let count = if self.asked == 0 {
+            self.preselection.glance();
+            FIRST
+        } else {
+            self.preselection.finish();
+            DEPTH - FIRST
         };
         self.asked += count;
-        std::iter::from_fn(|| self.preselection.take()).take(count).collect()
-    }
-
-    pub fn offer(&mut self, probe: &Presentation, enrolment: &Enrolment) {
-        self.decision.consider(enrolment, enrolment.score(probe));
-    }
-
-    pub fn decision(&self) -> &Decision {
-        &self.decision
+        Some(Vec::from_iter(std::iter::from_fn(|| self.preselection.take()).take(count))).filter(|ids| !ids.is_empty())
     }
 }

@@ -20,6 +20,12 @@ impl Score {
         Err(Error::Invalid(format!("a false match rate lies between 0 and 1, such as 0.0001; {rate} does not")))
     }
 
+    /// The threshold for the lowest of some rates, or the default if there are none. So one can never loosen another.
+    pub fn for_strictest_of(rates: impl IntoIterator<Item = f64>) -> Result<Self> {
+        let thresholds = rates.into_iter().map(Self::for_false_match_rate).collect::<Result<Vec<_>>>()?;
+        Ok(thresholds.into_iter().map(|it| it.0).reduce(f32::max).map_or(Self::DEFAULT_THRESHOLD, Self))
+    }
+
     pub fn false_match_rate(self) -> f64 {
         10f64.powf(f64::from(self.0) / -10.0)
     }

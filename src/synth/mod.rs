@@ -28,6 +28,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod thermal;
+mod training;
 
 pub use backdrop::Backdrop;
 use glam::Vec2;
@@ -36,6 +37,7 @@ pub use pose::Pose;
 pub use shot::{Light, Shot};
 pub use surface::{Point, Surface};
 pub use thermal::{Pair, Warmth};
+pub use training::train;
 
 use crate::frame::{Frame, Mask};
 use crate::hand::Side;

@@ -1,20 +1,13 @@
-//! Image files, and synthetic hands as image files.
+//! Files that the engine makes: synthetic hands, and the networks.
 
 use wasm_bindgen::prelude::*;
 
 use super::Answer;
 use crate::Error;
-use crate::frame::{Frame, png};
+use crate::frame::png;
 use crate::hand::landmarks::package::{SOURCES, Source};
 use crate::hand::{Networks, Side};
 use crate::synth::{Person, Shot};
-
-#[wasm_bindgen(js_name = addFile)]
-pub fn add_file(bytes: Vec<u8>) -> Answer<()> {
-    let frame = Frame::decode(&bytes)?;
-    drop(bytes);
-    super::attempt::add_still(&frame)
-}
 
 /// A PNG file of a synthetic person's open palm.
 #[wasm_bindgen(js_name = samplePhoto)]

@@ -1,37 +1,15 @@
 //! Enrolments on their way to and from the browser's store.
 
 use js_sys::Uint8Array;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_bytes::ByteBuf;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Answer, typed};
-use crate::capture::RateLimit;
 use crate::gallery::archive::{self, OnClash};
-use crate::gallery::{Enrolment, Id, Name};
-use crate::hand::Side;
-
-/// One enrolled hand.
-#[derive(Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Hand {
-    /// Random. A name that is deleted and enrolled again gets a new one.
-    #[tsify(type = "string")]
-    pub id: Id,
-    #[tsify(type = "string")]
-    pub name: Name,
-    #[tsify(type = "'left' | 'right' | undefined")]
-    pub side: Option<Side>,
-    /// Milliseconds since 1970.
-    pub created: u64,
-    /// How many views of the palm it holds.
-    pub references: usize,
-    #[tsify(type = "Pose[]")]
-    pub skipped_poses: Vec<String>,
-    /// The methods that it was enrolled with, unless that was `palm` alone.
-    pub method: Option<String>,
-}
+use crate::gallery::{Enrolment, Hand, Id, Name};
+use crate::recogniser::Authority;
 
 /// An enrolment and all that is stored beside it.
 #[derive(Serialize, Tsify)]
@@ -47,24 +25,9 @@ pub struct Packed {
 
 impl From<&Enrolment> for Packed {
     fn from(enrolment: &Enrolment) -> Self {
-        let hand = Hand {
-            id: enrolment.id,
-            name: enrolment.name.clone(),
-            side: enrolment.side(),
-            created: enrolment.created,
-            references: enrolment.references(),
-            skipped_poses: enrolment.skipped_poses.clone(),
-            method: enrolment.methods().map(String::from),
-        };
         let (sketch, bytes) = (enrolment.sketch().into(), enrolment.to_bytes().into());
-        Self { hand, name_key: enrolment.name.key(), sketch, enrolment: bytes }
+        Self { hand: enrolment.into(), name_key: enrolment.name.key(), sketch, enrolment: bytes }
     }
-}
-
-/// Leaves out records that cannot be read, so that the others still work, unless that is all of them.
-pub fn readable(records: &[Uint8Array]) -> crate::Result<Vec<Enrolment>> {
-    let read: Vec<_> = records.iter().map(|record| Enrolment::from_bytes(&record.to_vec())).collect();
-    if read.iter().any(Result::is_ok) { Ok(read.into_iter().flatten().collect()) } else { read.into_iter().collect() }
 }
 
 /// Checks a name, and gives the text that all equal names share.
@@ -73,9 +36,45 @@ pub fn name_key(name: &str) -> Answer<String> {
     Ok(Name::new(name)?.key())
 }
 
+#[wasm_bindgen(js_name = checkPassphrase)]
+pub fn check_passphrase(passphrase: &str) -> Answer<()> {
+    Ok(archive::check_passphrase(passphrase)?)
+}
+
+fn ids(hands: Vec<String>) -> crate::Result<Vec<Id>> {
+    hands.into_iter().map(Id::try_from).collect()
+}
+
+/// `hands` are the ids of all in the gallery.
+#[wasm_bindgen(js_name = authoriseLock)]
+pub fn authorise_lock(authority: Ts<Authority>, hands: Vec<String>, has_lock: bool) -> Answer<()> {
+    Ok(authority.to_rust()?.to_set_lock(&ids(hands)?, has_lock)?)
+}
+
+#[wasm_bindgen(js_name = authoriseExport)]
+pub fn authorise_export(authority: Ts<Authority>, hands: Vec<String>) -> Answer<()> {
+    Ok(authority.to_rust()?.to_export(&ids(hands)?)?)
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Archive {
+    #[tsify(type = "Uint8Array")]
+    bytes: ByteBuf,
+    /// The places of the records that it leaves out, each with the code of its error.
+    unreadable: Vec<(usize, &'static str)>,
+}
+
+/// An import takes all records or none, so those that cannot be read would make the whole archive useless.
 #[wasm_bindgen(js_name = packArchive)]
-pub fn pack_archive(records: Vec<Uint8Array>) -> Vec<u8> {
-    archive::pack(records.iter().map(Uint8Array::to_vec).collect::<Vec<_>>().iter().map(Vec::as_slice))
+pub fn pack_archive(records: Vec<Uint8Array>) -> Answer<Ts<Archive>> {
+    let (mut readable, mut unreadable) = (Vec::new(), Vec::new());
+    for (place, record) in records.iter().map(Uint8Array::to_vec).enumerate() {
+        match Enrolment::from_bytes(&record) {
+            Ok(_) => readable.push(record),
+            Err(cause) => unreadable.push((place, cause.code())),
+        }
+    }
+    typed(Archive { bytes: archive::pack(readable.iter().map(Vec::as_slice)).into(), unreadable })
 }
 
 #[derive(Serialize, Tsify)]
@@ -90,18 +89,4 @@ pub fn merge_archive(existing: Vec<Ts<Hand>>, bytes: &[u8], on_clash: Option<Ts<
     let on_clash = on_clash.map(|choice| choice.to_rust()).transpose()?;
     let merge = archive::merge(&existing.collect::<Result<Vec<_>, _>>()?, bytes, on_clash)?;
     typed(Merged { added: merge.added.iter().map(Packed::from).collect(), skipped: merge.skipped })
-}
-
-fn guesses(stored: Option<Ts<RateLimit>>) -> RateLimit {
-    stored.and_then(|stored| stored.to_rust().ok()).unwrap_or_default()
-}
-
-#[wasm_bindgen(js_name = secondsToWait)]
-pub fn seconds_to_wait(stored: Option<Ts<RateLimit>>, now: f64) -> f64 {
-    guesses(stored).wait(now)
-}
-
-#[wasm_bindgen(js_name = countGuess)]
-pub fn count_guess(stored: Option<Ts<RateLimit>>, now: f64) -> Answer<Ts<RateLimit>> {
-    typed(guesses(stored).and_another(now))
 }

@@ -8,13 +8,14 @@ use serde_bytes::ByteBuf;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::{Answer, typed, with_networks};
+use super::classroom::Classroom;
+use super::{Answer, typed};
 use crate::frame::thermal::{Alignment, Role, Thermogram};
 use crate::frame::{Frame, png};
 use crate::hand::Side;
 use crate::hand::thermal::Findings;
 use crate::synth::{Person, Shot, Warmth};
-use crate::{Error, Input, Observer, Sample};
+use crate::{Error, Input, Observer};
 
 /// The stages that the page shows.
 const KEYS: [&str; 5] = ["visible-outline", "thermal", "thermal-threshold", "thermal-hand", "thermal-mask"];
@@ -48,7 +49,7 @@ impl Observer for Pictures {
 }
 
 /// A thermal file, with the photo that was taken with it unless it holds its own or has none.
-fn read(thermal: &[u8], photo: Option<Vec<u8>>, calibration: Option<Vec<u8>>) -> Answer<Frame> {
+pub fn read(thermal: &[u8], photo: Option<Vec<u8>>, calibration: Option<Vec<u8>>) -> Answer<Frame> {
     let frame = match photo {
         Some(photo) => Frame::decode(&photo)?.paired(Thermogram::decode(thermal)?)?,
         None => match Frame::decode(thermal)? {
@@ -60,28 +61,29 @@ fn read(thermal: &[u8], photo: Option<Vec<u8>>, calibration: Option<Vec<u8>>) ->
     Ok(calibration.into_iter().try_fold(frame, Frame::calibrated)?)
 }
 
-#[wasm_bindgen(js_name = addThermal)]
-pub fn add_thermal(thermal: &[u8], photo: Option<Vec<u8>>, calibration: Option<Vec<u8>>) -> Answer<()> {
-    super::attempt::add_still(&read(thermal, photo, calibration)?)
-}
-
 #[wasm_bindgen(js_name = thermalRole)]
 pub fn thermal_role(file: &[u8]) -> Answer<Ts<Role>> {
     typed(Role::of(file)?)
 }
 
-#[wasm_bindgen(js_name = examineThermal)]
-pub fn examine_thermal(thermal: &[u8], photo: Option<Vec<u8>>, calibration: Option<Vec<u8>>) -> Answer<Ts<Examined>> {
-    let (frame, pictures) = (read(thermal, photo, calibration)?, Pictures::default());
-    let findings = with_networks(|networks| {
-        Ok(Findings::of(&Sample::new(&frame, Input::Hand, Some(networks)).observed_by(&pictures)))
-    })?;
-    let (findings, thermal) = findings.zip(frame.thermal()).ok_or_else(|| Thermogram::missing_from(&frame))?;
-    if findings.registration.is_none() && !frame.is_thermal_alone() {
-        pictures.picture("visible-outline", frame.pixels().clone().into());
+#[wasm_bindgen]
+impl Classroom {
+    #[wasm_bindgen(js_name = examineThermal)]
+    pub fn examine_thermal(
+        &self,
+        thermal: &[u8],
+        photo: Option<Vec<u8>>,
+        calibration: Option<Vec<u8>>,
+    ) -> Answer<Ts<Examined>> {
+        let (frame, pictures) = (read(thermal, photo, calibration)?, Pictures::default());
+        let findings = Findings::of(&self.networks.sample(&frame, Input::Hand).observed_by(&pictures));
+        let (findings, thermal) = findings.zip(frame.thermal()).ok_or_else(|| Thermogram::missing_from(&frame))?;
+        if findings.registration.is_none() && !frame.is_thermal_alone() {
+            pictures.picture("visible-outline", frame.pixels().clone().into());
+        }
+        let values = bytemuck::cast_slice::<_, u8>(thermal.image.values().values()).to_vec().into();
+        typed(Examined { findings, pictures: pictures.0.take(), values, palette: Thermogram::PALETTE.into() })
     }
-    let values = bytemuck::cast_slice::<_, u8>(thermal.image.values().values()).to_vec().into();
-    typed(Examined { findings, pictures: pictures.0.take(), values, palette: Thermogram::PALETTE.into() })
 }
 
 #[wasm_bindgen(js_name = thermalCsv)]

@@ -57,6 +57,16 @@ test("a still fails the movement check, and both that and an abandoned check cou
   expect(await app.withStores(({ guesses, done }) => done(guesses.get(0)))).toMatchObject({ failures: 2 });
 });
 
+test("a hand that is deleted during its movement check is not verified", async ({ app }) => {
+  await app.enrolPhoto("Me");
+  await app.useObedientCamera();
+  await app.withGallery(async (gallery) => {
+    const [{ id }] = await gallery.list();
+    const stop = gallery.on("guidance", ({ pose }) => pose && gallery.delete(id) && stop());
+  });
+  expect(await app.press("Verify")).toMatch(/^Nobody is enrolled as Me/);
+});
+
 test("it works on a slow portrait phone that turns during the capture", async ({ app, page }) => {
   await app.enrolPhoto("Me");
   await page.setViewportSize({ width: 360, height: 740 });

@@ -51,10 +51,29 @@ test("a loaded model is checked and used", async ({ app }) => {
   const [model, notes] = [app.page.locator("#model"), app.page.locator("#method-notes")];
   await model.setInputFiles(photo({}));
   await expect(notes).toContainText("Cannot read the model");
-  await model.setInputFiles("src/panel/synthetic.model");
+  await model.setInputFiles("src/recogniser/method_set/synthetic.model");
   await expect(notes).toContainText("widths+msift is not calibrated");
   await app.enrolPhoto("First");
   expect(await app.verifyPhoto("First")).toMatch(/^Resembles First/);
   await app.button("Use the synthetic model").click();
   expect(await app.verifyPhoto("First")).toMatch(/^Verified as First/);
+});
+
+test("Identify says which hands the chosen method leaves out, and does not blame the light", async ({ app }) => {
+  await app.enrolPhoto("Plain");
+  await choose(app, "olof");
+  await app.enrolPhoto("Other", 2);
+  const said = await app.press("Identify", { photos: photo({ shot: 2 }) });
+  expect(said).toMatch(/^Not recognised.*1 hand enrolled without olof/);
+  expect(said).not.toContain("light");
+});
+
+test("a resemblance does not end a run of failures", async ({ app }) => {
+  await app.enrolPhoto("Me");
+  await choose(app, "widths");
+  const back = photo({ person: 2, pose: "back", backdrop: "dark" });
+  expect(await app.press("Enrol", { name: "Back", photos: back })).toMatch(/^Enrolled/);
+  expect(await app.verifyPhoto("Me", 2)).toMatch(/^Not verified/);
+  expect(await app.press("Verify", { name: "Back", photos: back })).toMatch(/^Resembles Back/);
+  expect(await app.withStores(({ guesses, done }) => done(guesses.get(0)))).toMatchObject({ failures: 1 });
 });

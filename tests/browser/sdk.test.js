@@ -125,3 +125,22 @@ test("many attempts and frames leave memory flat", async ({ app, page }) => {
   expect(end.heap - warm.heap).toBeLessThan(900_000);
   for (const counter of ["nodes", "jsEventListeners"]) expect(end[counter] - warm[counter]).toBeLessThan(attempts / 2);
 });
+
+test("a call cannot loosen a strict gallery, and a lenient match is no proof", async ({ app }) => {
+  await app.enrolPhoto("Me", 2);
+  await app.press("Identify", { photos: photo({ shot: 2 }) });
+  const seen = await app.withGallery(async (gallery) => {
+    const source = document.querySelector("#thumbnails img");
+    const strict = new gallery.constructor("default", { falseMatchRate: 1e-6 });
+    const thresholds = [];
+    for (const falseMatchRate of [undefined, 0.5, 1e-7]) {
+      thresholds.push((await strict.verify("Me", { source, falseMatchRate })).threshold);
+    }
+    const proof = await gallery.verify("Me", { source, falseMatchRate: 0.99999 });
+    const uses = [() => gallery.addRoom(proof), () => gallery.export("long enough", { proof })];
+    const codes = [];
+    for (const use of uses) codes.push(await use().catch(({ code }) => code));
+    return [thresholds, proof.matched?.name, codes];
+  });
+  expect(seen).toEqual([[60, 60, 70], "Me", ["proof-needed", "proof-needed"]]);
+});

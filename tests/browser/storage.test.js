@@ -206,3 +206,27 @@ test("a gallery that was stored in the first format still opens", async ({ app }
   }, PASSPHRASE);
   expect(size).toBeGreaterThan(12_000);
 });
+
+test("locking wins over a lock that is still being set or opened", async ({ app }) => {
+  const states = await app.withGallery(async (gallery, passphrase) => {
+    const states = [];
+    for (const work of [() => gallery.setLock({ passphrase }), () => gallery.unlock({ passphrase })]) {
+      const pending = work();
+      gallery.lock();
+      const proof = await pending.catch(() => {});
+      states.push({ ...(await gallery.lockState()), proves: gallery.isFresh(proof) });
+    }
+    return states;
+  }, PASSPHRASE);
+  expect(states).toEqual(Array(2).fill({ kind: "passphrase", locked: true, proves: false }));
+});
+
+test("an export says that it lacks a record that cannot be read", async ({ app }) => {
+  for (const [index, name] of ["Good", "Damaged"].entries()) await app.enrolPhoto(name, index + 1);
+  const [, id] = await app.withGallery(async (gallery) => (await gallery.list()).map(({ id }) => id));
+  await app.withStores(({ bodies }, id) => void bodies.delete(id), id);
+  await app.verifyPhoto("Good");
+  await app.button("Export").click();
+  await app.answer("Save the file", twice);
+  await expect(app.news).toHaveText("Exported 1 hand. The file lacks 1 unreadable record.");
+});

@@ -3,79 +3,52 @@
 use std::sync::LazyLock;
 
 use glam::Vec2;
-use palmaris::capture::{Attempt, Capture, Fault, Guidance, Instruction, Liveness, Outcome, Pose, Status, VideoFrame};
+use palmaris::Error;
+use palmaris::capture::{Capture, Fault, Guidance, Instruction, Pose, Status, VideoFrame};
 use palmaris::frame::Frame;
-use palmaris::gallery::{Enrolment, Id, Name};
+use palmaris::gallery::Enrolment;
 use palmaris::hand::Side;
-use palmaris::score::Score;
+use palmaris::recogniser::{Attempt, Authority, Liveness, Outcome, Request, Source};
 use palmaris::synth::{self, Hand, Light, Person, Shot};
-use rand::SeedableRng;
-use rand_pcg::Pcg64;
 
 use crate::NETWORKS;
+use crate::host::{Host, name};
 
 static OWNER: LazyLock<Hand> = LazyLock::new(|| Person::new(1).hand(Side::Right));
 static OPEN: LazyLock<Frame> = LazyLock::new(|| OWNER.render(&Shot::new(2)).frame);
 static STRANGER: LazyLock<Hand> = LazyLock::new(|| Person::new(2).hand(Side::Right));
 static ENROLMENT: LazyLock<Enrolment> = LazyLock::new(|| {
-    let mut attempt = Attempt::new(None, Score::DEFAULT_THRESHOLD);
-    attempt.add_still(&NETWORKS, &OWNER.render(&Shot::new(1)).frame).unwrap();
-    enrolment_of(&attempt)
+    let mut host = Host::default();
+    host.enrol("owner", None, &[&OWNER.render(&Shot::new(1)).frame]).unwrap();
+    host.hands.remove(0)
 });
 
-fn enrolment_of(attempt: &Attempt) -> Enrolment {
-    Enrolment::new(Id::from_random([1; 16]), Name::new("owner").unwrap(), 0, attempt.probe().unwrap()).unwrap()
+fn request(seed: u8) -> Request {
+    Request::new(Source::Camera, [seed; 16])
 }
 
-/// An attempt before a camera of five frames a second, which is about what a device six times too slow manages.
-struct Sitting {
-    attempt: Attempt,
-    frames: usize,
-    told: Vec<Guidance>,
-}
-
-impl Sitting {
-    fn new(capture: Capture) -> Self {
-        Self { attempt: Attempt::new(Some(capture), Score::DEFAULT_THRESHOLD), frames: 0, told: Vec::new() }
-    }
-
-    /// Shows frames, chosen by their number and the guidance so far, until no more are wanted.
-    fn watch<'a>(&mut self, mut show: impl FnMut(usize, Option<&Guidance>) -> &'a Frame) -> &Guidance {
-        loop {
-            let video =
-                VideoFrame { frame: show(self.frames, self.told.last()), scale: 1.0, time: self.frames as f64 / 5.0 };
-            self.frames += 1;
-            self.told.push(self.attempt.capture().unwrap().step(&NETWORKS, &video).unwrap());
-            if self.told[self.frames - 1].status != Status::Running {
-                return &self.told[self.frames - 1];
-            }
-        }
-    }
-
-    /// Captures from frames that take turns, and compares with the owner's enrolment.
-    fn verifying(frames: &[Frame]) -> Self {
-        let mut sitting = Self::new(Capture::for_recognition());
-        assert_eq!(sitting.watch(|number, _| &frames[number % frames.len()]).status, Status::Done);
-        sitting.attempt.verify(vec![ENROLMENT.clone()]).unwrap();
-        sitting
-    }
-
-    fn is_match(&self) -> bool {
-        self.attempt.outcome().unwrap().matched.is_some()
-    }
-
-    fn told(&self, instruction: Instruction) -> bool {
-        self.told.iter().any(|guidance| guidance.instruction == instruction)
-    }
+/// Verifies the owner from frames that take turns, without the movement check.
+fn verifying(frames: &[Frame]) -> (bool, Vec<Guidance>) {
+    let mut host = Host::with(&[&ENROLMENT]);
+    let attempt = Attempt::verify(Request { movement_check: false, ..request(1) }, name("owner"));
+    let recognition = host.film(attempt, |host| &frames[host.told.len() % frames.len()]).unwrap();
+    (recognition.outcome().matched.is_some(), host.told)
 }
 
 /// The owner's palm and then the movement check, in which `show` is given the pose that is asked for.
-fn checked<'a>(seed: u64, show: impl Fn(Option<Pose>) -> &'a Frame) -> Outcome {
-    let mut sitting = Sitting::verifying(std::slice::from_ref(&OPEN));
-    assert!(sitting.attempt.check_movement(&mut Pcg64::seed_from_u64(seed)).unwrap());
-    assert_eq!(sitting.attempt.outcome().unwrap().matched, None, "an unfinished check is no match");
-    sitting.watch(|_, told| told.filter(|told| told.status == Status::Running).map_or(&OPEN, |told| show(told.pose)));
-    sitting.attempt.outcome().unwrap()
+fn checked<'a>(seed: u8, mut show: impl FnMut(&mut Host, Option<Pose>) -> &'a Frame) -> palmaris::Result<Outcome> {
+    let attempt = Attempt::verify(request(seed), name("owner"));
+    let show = |host: &mut Host| match host.told.iter().any(|told| told.pose.is_some()) {
+        true => show(host, host.told.last().unwrap().pose),
+        false => &OPEN,
+    };
+    Ok(Host::with(&[&ENROLMENT]).film(attempt, show)?.outcome())
+}
+
+fn enrolling<'a>(show: impl FnMut(&mut Host) -> &'a Frame) -> Host {
+    let mut host = Host::default();
+    host.film(Attempt::enrol(request(1), name("owner"), Vec::new(), Authority::Nobody), show).unwrap();
+    host
 }
 
 fn posed(pose: Pose) -> &'static Frame {
@@ -98,7 +71,7 @@ fn every_pose_is_read() {
 
 #[test]
 fn a_hand_that_obeys_passes_the_movement_check() {
-    let outcome = checked(1, |pose| pose.map_or(&OPEN, posed));
+    let outcome = checked(1, |_, pose| pose.map_or(&OPEN, posed)).unwrap();
     assert!(outcome.matched.is_some() && outcome.liveness == Liveness::Checked, "{outcome:?}");
 }
 
@@ -106,54 +79,60 @@ fn a_hand_that_obeys_passes_the_movement_check() {
 fn a_still_a_hand_that_leaves_and_a_swapped_palm_fail_the_movement_check() {
     let (empty, other) = (Shot::new(2).empty(), STRANGER.render(&Shot::new(2)).frame);
     let outcomes =
-        [checked(2, |_| &OPEN), checked(3, |_| &empty), checked(4, |pose| pose.map(posed).unwrap_or(&other))];
+        [checked(2, |_, _| &OPEN), checked(3, |_, _| &empty), checked(4, |_, pose| pose.map(posed).unwrap_or(&other))]
+            .map(Result::unwrap);
     assert!(outcomes.iter().all(|outcome| outcome.matched.is_none() && outcome.liveness == Liveness::Failed));
     assert_eq!(outcomes.map(|outcome| outcome.fault), [Fault::TooSlow, Fault::HandLost, Fault::OtherPalm].map(Some));
 }
 
 #[test]
+fn a_hand_that_is_deleted_during_its_movement_check_is_not_matched() {
+    let outcome = checked(1, |host, pose| {
+        host.hands.clear();
+        pose.map_or(&OPEN, posed)
+    });
+    assert_eq!(outcome, Err(Error::UnknownName("owner".into())));
+}
+
+#[test]
 fn a_stranger_is_refused_before_any_pose_is_asked() {
-    let mut sitting = Sitting::verifying(&[STRANGER.render(&Shot::new(2)).frame]);
-    assert!(!sitting.attempt.check_movement(&mut Pcg64::seed_from_u64(1)).unwrap() && !sitting.is_match());
+    let (mut host, frame) = (Host::with(&[&ENROLMENT]), STRANGER.render(&Shot::new(2)).frame);
+    let outcome = host.film(Attempt::verify(request(1), name("owner")), |_| &frame).unwrap().outcome();
+    assert_eq!((outcome.matched, outcome.liveness), (None, Liveness::NotChecked));
+    assert!(host.told.iter().all(|told| told.pose.is_none()));
 }
 
 #[test]
 fn an_enrolment_asks_for_other_views_and_finishes_without_them() {
-    let mut sitting = Sitting::new(Capture::for_enrolment());
-    assert_eq!(sitting.watch(|_, _| &OPEN).status, Status::Done);
-    assert!(
-        sitting.told(Instruction::Tilt) && (sitting.told(Instruction::Nearer) || sitting.told(Instruction::Further))
-    );
-    assert!(sitting.told.is_sorted_by(|a, b| a.progress <= b.progress + 0.25));
-    assert!(enrolment_of(&sitting.attempt).references() > 1);
+    let host = enrolling(|_| &OPEN);
+    let told = |instruction| host.told.iter().any(|guidance| guidance.instruction == instruction);
+    assert!(told(Instruction::Tilt) && (told(Instruction::Nearer) || told(Instruction::Further)));
+    assert!(host.told.is_sorted_by(|a, b| a.progress <= b.progress + 0.25));
+    assert!(host.hands[0].references() > 1);
 }
 
 #[test]
 fn an_enrolment_keeps_only_one_of_two_people() {
     let other = STRANGER.render(&Shot::new(2)).frame;
-    let mut sitting = Sitting::new(Capture::for_enrolment());
-    assert_eq!(sitting.watch(|number, _| if number < 10 { &other } else { &OPEN }).status, Status::Done);
-    let scores = [&other, &*OPEN].map(|frame| {
-        let mut attempt = Attempt::new(None, Score::DEFAULT_THRESHOLD);
-        attempt.add_still(&NETWORKS, frame).unwrap();
-        enrolment_of(&sitting.attempt).score(attempt.probe().unwrap())
-    });
-    assert_eq!(scores.map(|score| score >= Score::DEFAULT_THRESHOLD), [false, true]);
+    let mut host = enrolling(|host| if host.told.len() < 10 { &other } else { &OPEN });
+    let matched = [&other, &*OPEN].map(|frame| host.verify("owner", frame, |it| it).unwrap().candidate().is_some());
+    assert_eq!(matched, [false, true]);
 }
 
 #[test]
 fn a_tremor_or_flickering_light_does_not_stop_a_capture() {
     let shot = Shot::new(2);
     let shaking = [0.0, 0.07, 0.2].map(|seconds| OWNER.render(&shot.shaken(seconds, 0.06)).frame);
-    assert!(Sitting::verifying(&shaking).is_match());
+    assert!(verifying(&shaking).0);
     let dark = OWNER.render(&Shot { light: Light { brightness: 0.15, ..shot.light }, ..shot }).frame;
-    assert!(Sitting::verifying(&[OPEN.clone(), dark]).is_match());
+    assert!(verifying(&[OPEN.clone(), dark]).0);
 }
 
 #[test]
 fn a_missing_finger_or_a_small_hand_does_not_stop_a_capture() {
     for person in [Person { missing_finger: Some(2), ..Person::new(1) }, Person { size: 0.6, ..Person::new(1) }] {
-        Sitting::verifying(&[person.hand(Side::Right).render(&Shot::new(2)).frame]);
+        let (_, told) = verifying(&[person.hand(Side::Right).render(&Shot::new(2)).frame]);
+        assert_eq!(told.last().unwrap().status, Status::Done);
     }
 }
 
@@ -166,8 +145,8 @@ fn a_capture_that_never_sees_a_palm_ends_with_advice() {
         (&black, Instruction::MoreLight),
     ] {
         let mut capture = Capture::for_recognition();
-        let mut told = (0..30)
-            .map(|second| capture.step(&NETWORKS, &VideoFrame { frame, scale: 1.0, time: second.into() }).unwrap());
+        let mut told =
+            (0..30).map(|second| capture.step(&NETWORKS, &VideoFrame { frame, scale: 1.0, time: second.into() }));
         let last = told.find(|guidance| guidance.status != Status::Running).unwrap();
         assert_eq!((last.status, last.instruction), (Status::GaveUp, advice));
     }
@@ -180,16 +159,14 @@ fn of_two_hands_the_first_is_followed_even_when_it_blinks_out_and_the_other_is_l
     let [alone, both, other] =
         [OWNER.render(&left), OWNER.render_before(&left, &[(&STRANGER, right)]), STRANGER.render(&right)]
             .map(|shown| shown.frame);
-    let sitting = Sitting::verifying(&[alone, both.clone(), other, both.clone(), both.clone(), both.clone(), both]);
-    assert!(sitting.is_match());
-    assert!(sitting.told.iter().flat_map(|guidance| guidance.joints.first()).all(|wrist| wrist.x < 0.5));
+    let (matched, told) = verifying(&[alone, both.clone(), other, both.clone(), both.clone(), both.clone(), both]);
+    assert!(matched);
+    assert!(told.iter().flat_map(|guidance| guidance.joints.first()).all(|wrist| wrist.x < 0.5));
 }
 
 #[test]
 fn a_capture_goes_on_when_the_phone_turns() {
     let upright = OWNER.render(&Shot { width: 480, height: 640, ..Shot::new(2) }).frame;
-    let mut sitting = Sitting::new(Capture::for_recognition());
-    sitting.watch(|number, _| if number < 4 { &upright } else { &OPEN });
-    sitting.attempt.verify(vec![ENROLMENT.clone()]).unwrap();
-    assert!(sitting.is_match() && sitting.frames < 10, "{} frames", sitting.frames);
+    let (matched, told) = verifying(&[vec![upright; 4], vec![OPEN.clone(); 8]].concat());
+    assert!(matched && told.len() < 10, "{} frames", told.len());
 }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use palmaris::synth;
+use palmaris::gallery::{Enrolment, archive};
+use palmaris::hand::Side;
+use palmaris::synth::{self, Person, Shot, Warmth};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -142,6 +144,76 @@ fn a_hand_is_enrolled_verified_identified_and_deleted() {
 }
 
 #[test]
+fn every_calibrated_method_refuses_gloves_and_the_shadow_of_blinds() {
+    let (user, hand) = (User::new(), Person::new(2).hand(Side::Right));
+    let [glove, blinds] = ["glove.png", "blinds.png"].map(|name| user.path(name));
+    hand.render(&Shot { glove: true, ..Shot::new(1) }).frame.pixels().save(&glove).unwrap();
+    let mut shaded = hand.render(&Shot::new(1)).frame.pixels().clone();
+    for (_, y, pixel) in shaded.enumerate_pixels_mut() {
+        pixel.0 = pixel.0.map(|level| (f32::from(level) * (0.8 + 0.2 * (y as f32 / 2.0).sin())) as u8);
+    }
+    shaded.save(&blinds).unwrap();
+    user.run(&["enrol", "one", "a1.png", "--method", "widths+msift,olof"]);
+    for method in ["palm", "olof", "msift", "widths+msift"] {
+        for picture in [&glove, &blinds] {
+            for command in [&["compare", picture][..], &["enrol", "two"], &["verify", "one"], &["identify"]] {
+                user.refused(&[command, &[picture, "--method", method]].concat(), "palm");
+            }
+        }
+    }
+    let beside = user.json(&["compare", &glove, &glove, "--method", "widths,olof"]);
+    assert_eq!((&beside["scores"][1]["method"], &beside["scores"][1]["calibrated"]), (&"olof".into(), &false.into()));
+}
+
+#[test]
+fn no_calibration_holds_for_a_thermal_image() {
+    let (user, shot) = (User::new(), Shot::new(1).on_table());
+    let warmth = Warmth { cold: [0.0; 5], ..Warmth::new(1, 1, &shot) };
+    let heat = user.path("heat.csv");
+    fs::write(&heat, Person::new(1).hand(Side::Right).render_pair(&shot, &warmth).thermal.to_csv().unwrap()).unwrap();
+    user.json(&["enrol", "one", &heat, "--method", "olof"]);
+    for command in [["compare", &heat], ["verify", "one"]] {
+        let said = user.json(&[&command[..], &[&heat, "--method", "olof"]].concat());
+        assert_eq!((&said["decision"], &said["calibrated"]), (&"no-match".into(), &false.into()));
+    }
+    user.refused(&["compare", &heat, &heat], "no palm lines");
+}
+
+#[test]
+fn a_lenient_match_adds_no_room() {
+    let user = User::new();
+    user.run(&["enrol", "one", "a1.png"]);
+    let (stored, lenient) = (fs::read(user.path("gallery")).unwrap(), ["verify", "one", "b1.png", "--fmr", "0.99999"]);
+    assert_eq!(user.run(&lenient).code, 0);
+    user.refused(&[&lenient[..], &["--add-room"]].concat(), "default threshold");
+    assert_eq!(fs::read(user.path("gallery")).unwrap(), stored);
+}
+
+#[test]
+fn a_match_renews_an_earlier_template_without_losing_a_view_and_leaves_a_later_one_alone() {
+    let user = User::new();
+    user.run(&["enrol", "one", "a1.png", "a2.png"]);
+    let stored = || fs::read(user.path("gallery")).unwrap();
+    let hand: Enrolment = archive::enrolments(&stored()[..]).unwrap().remove(0);
+    for (generation, is_renewed) in [(0, true), (2, false)] {
+        let before = archive::pack([&crate::gallery::of_generation(&hand, generation).to_bytes()[..]]);
+        fs::write(user.path("gallery"), &before).unwrap();
+        assert_eq!(user.run(&["verify", "one", "a2.png"]).code, 0);
+        assert_eq!((stored() != before, &user.json(&["list"])[0]["references"]), (is_renewed, &2.into()));
+    }
+}
+
+#[test]
+fn identify_says_how_many_hands_its_method_cannot_compare() {
+    let user = User::new();
+    user.run(&["enrol", "plain", "a1.png"]);
+    user.run(&["enrol", "other", "b1.png", "--method", "olof"]);
+    let ran = user.run(&["identify", "a2.png", "--method", "olof"]);
+    assert!(ran.code == 1 && ran.out.contains("1 hand enrolled without olof"), "{}", ran.out);
+    assert_eq!(user.json(&["identify", "a2.png"])["leftOut"], 0);
+}
+
+#[test]
 fn writers_at_once_lose_nothing_and_the_file_is_private() {
     let user = User::new();
     std::thread::scope(|scope| {
@@ -165,6 +237,7 @@ fn a_damaged_record_is_reported_and_kept_while_the_others_work() {
     assert!(user.run(&["enrol", "second", "b1.png"]).err.contains("record 1"));
     assert_eq!(user.names(), ["second"]);
     assert!(fs::read(user.path("gallery")).unwrap().ends_with(&bytes[6..]));
+    assert_eq!(user.json(&["export", &user.path("hands.age")]), serde_json::json!({ "exported": 1, "leftOut": 1 }));
 
     fs::write(user.path("gallery"), "my notes").unwrap();
     user.refused(&["enrol", "third", "a1.png"], "not a Palmaris gallery");
@@ -176,6 +249,7 @@ fn an_export_opens_elsewhere_with_its_passphrase_alone() {
     let (first, second) = (User::new(), User::new());
     let export = first.path("hands.age");
     first.run(&["enrol", "one", "a1.png"]);
+    assert!(first.run_with(&[("PALMARIS_PASSPHRASE", "short")], &["export", &export]).err.contains("at least 8"));
     assert_eq!(first.json(&["export", &export])["exported"], 1);
     assert!(String::from_utf8_lossy(&fs::read(&export).unwrap()).lines().nth(1).unwrap().ends_with(" 18"));
     first.refused(&["export", &export], "exists");

@@ -51,6 +51,7 @@ impl Reader {
     /// Follows a page from top to bottom, and gives what its commands printed.
     fn follow(&self, page: &str) -> String {
         let (text, mut said) = (read(page).replace("\\\n", ""), String::new());
+        assert!(text.contains("\npalmaris "), "{page} has no command to run");
         for (kind, block) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
             match kind.split_once(' ').unwrap_or((kind, "")) {
                 ("sh", _) => said.extend(block.lines().map(|line| self.example(line.trim()))),
@@ -95,7 +96,7 @@ fn the_readme_and_the_pages_that_draw_their_own_hands_run() {
     let reader = Reader::new();
     reader.run(PHOTOS);
     assert!(reader.follow("README.md").contains("Match"));
-    for page in ["command-line", "evaluation", "synthetic-hands", "teaching", "formats", "accuracy"] {
+    for page in ["command-line", "evaluation", "synthetic-hands", "teaching"] {
         Reader::new().follow(&format!("docs/{page}.md"));
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use palmaris::gallery::archive::{self, OnClash};
-use palmaris::gallery::{self, Enrolment, Id, Index, Name, Presentation};
+use palmaris::gallery::{Enrolment, Id, Index, Name, Presentation};
 use palmaris::hand::{Patch, Side};
 use palmaris::score::Score;
 use palmaris::synth::{Person, Shot};
@@ -25,11 +25,11 @@ static PALMS: LazyLock<[[Patch; 3]; 4]> = LazyLock::new(|| {
 });
 
 fn probe(person: usize, shots: std::ops::Range<usize>) -> Presentation {
-    Presentation::from_stills(PALMS[person][shots].to_vec()).unwrap()
+    PALMS[person][shots].iter().cloned().collect()
 }
 
 fn enrol(id: u8, name: &str, frames: &Presentation) -> palmaris::Result<Enrolment> {
-    Enrolment::new(Id::from_random([id; 16]), Name::new(name)?, 0, frames)
+    Enrolment::new(Id::from_random([id; 16]), Name::new(name)?, 0).with_palm(frames)
 }
 
 static GALLERY: LazyLock<Vec<Enrolment>> = LazyLock::new(|| {
@@ -42,64 +42,70 @@ fn packed(hands: &[Enrolment]) -> Vec<u8> {
 }
 
 #[test]
-fn only_the_owner_is_verified() {
-    assert_eq!(gallery::verify(&probe(0, 2..3), &GALLERY[..1], THRESHOLD).matched.unwrap().id, GALLERY[0].id);
-    assert_eq!(gallery::verify(&probe(1, 2..3), &GALLERY[..1], THRESHOLD).matched, None);
-}
-
-#[test]
 fn more_frames_do_not_give_a_higher_score_for_free() {
-    let twice = Presentation::from_stills(vec![PALMS[0][2].clone(); 2]).unwrap();
+    let twice = Presentation::from_iter(vec![PALMS[0][2].clone(); 2]);
     assert_eq!(GALLERY[0].score(&twice).0.round(), GALLERY[0].score(&probe(0, 2..3)).best_of(2).0.round());
 }
 
 #[test]
-fn a_search_names_the_owner_and_no_stranger_at_a_raised_threshold() {
-    let found = gallery::identify(&probe(1, 2..3), &GALLERY, THRESHOLD);
-    assert_eq!((found.matched.unwrap().id, found.threshold), (GALLERY[1].id, THRESHOLD.among(3)));
-    assert_eq!(gallery::identify(&probe(3, 0..1), &GALLERY, THRESHOLD).matched, None);
-}
-
-#[test]
 fn a_search_of_many_asks_for_the_owner_first_and_for_few_others() {
-    let mut index = Index::default();
-    for id in 0..=255 {
-        index.insert(Id::from_random([id; 16]), &GALLERY[usize::from(id).min(2)].sketch()).unwrap();
+    let enrol = |(id, palm): (u8, &Patch)| enrol(id, "other", &Presentation::from_iter([palm.clone()])).unwrap();
+    let others = (10..).zip(&*crate::golden::STRANGERS).map(enrol);
+    let mut index = Index::of(&Vec::from_iter(GALLERY.iter().cloned().chain(others)));
+    for (person, owner) in GALLERY.iter().enumerate() {
+        assert_eq!(index.search(&probe(person, 2..3)).unwrap().next().unwrap()[0], owner.id);
     }
-    assert!(index.search(&probe(1, 2..3), THRESHOLD).wanted().contains(&GALLERY[1].id));
-    let mut search = index.search(&probe(3, 2..3), THRESHOLD);
-    assert!(std::iter::repeat_with(|| search.wanted().len()).take_while(|&wanted| wanted > 0).sum::<usize>() < 64);
-    assert_eq!(index.insert(GALLERY[0].id, b"no sketch"), Err(Error::Damaged));
+    assert_eq!((index.hands(), index.search(&probe(3, 2..3)).unwrap().flatten().count()), (83, 12));
+    assert_eq!(index.insert(GALLERY[0].id, None, b"no sketch"), Err(Error::Damaged));
 }
 
 #[test]
 fn frames_of_two_people_are_not_enrolled() {
-    let mixed = Presentation::from_stills(vec![PALMS[0][0].clone(), PALMS[0][1].clone(), PALMS[1][0].clone()]).unwrap();
+    let mixed = Presentation::from_iter([PALMS[0][0].clone(), PALMS[0][1].clone(), PALMS[1][0].clone()]);
     assert_eq!(enrol(9, "two", &mixed), Err(Error::Disagreement));
 }
 
 #[test]
 fn only_the_owner_adds_a_room_and_the_template_stays_small() {
     let mut hand = GALLERY[0].clone();
-    assert!(hand.add_room(&probe(1, 0..1), THRESHOLD).is_err());
+    assert!(hand.add_room(&probe(1, 0..1)).is_err());
     assert_eq!(hand, GALLERY[0]);
     let room = probe(0, 2..3);
-    (0..10).for_each(|_| hand.add_room(&room, THRESHOLD).unwrap());
+    (0..10).for_each(|_| hand.add_room(&room).unwrap());
     assert!(hand.score(&room) > GALLERY[0].score(&room));
     assert_eq!(hand.references(), 8);
     assert!(hand.to_bytes().len() < 20_000 * hand.references());
 }
 
+/// The same hand, as a release with another encoder would have stored it. This release's is of generation 1.
+pub fn of_generation(hand: &Enrolment, generation: u8) -> Enrolment {
+    let bytes = hand.to_bytes();
+    let at = bytes.windows(13).position(|window| window == b"\xa3\x6bwavelengths").unwrap();
+    // In CBOR, the encoder's map gains a key, and its first wavelength becomes 5.41.
+    let encoder = [b"\xa4\x6ageneration", &[generation][..], &bytes[at + 1..at + 15], &5.41f32.to_be_bytes()].concat();
+    Enrolment::from_bytes(&checksummed([&bytes[..at], &encoder, &bytes[at + 19..]].concat())).unwrap()
+}
+
 #[test]
-fn a_template_of_another_encoder_is_renewed_by_its_owner_alone() {
-    // The first wavelength, 5.4, as CBOR writes it, becomes 5.41.
-    let mut bytes = GALLERY[0].to_bytes();
-    let at = bytes.windows(4).position(|window| window == 5.4f32.to_be_bytes()).unwrap();
-    bytes[at..at + 4].copy_from_slice(&5.41f32.to_be_bytes());
-    let mut old = Enrolment::from_bytes(&checksummed(bytes)).unwrap();
-    assert!(!old.renew(&probe(1, 2..3), THRESHOLD) && !old.is_current());
-    assert!(old.renew(&probe(0, 2..3), THRESHOLD) && old.is_current());
-    assert_eq!(old.id, GALLERY[0].id);
+fn an_earlier_encoders_references_are_renewed_one_at_a_time_by_their_owner_alone() {
+    let mut hand = of_generation(&GALLERY[0], 0);
+    assert!(!hand.renew(&probe(1, 2..3)) && hand.is_outdated());
+    for (shot, is_outdated) in [(0, true), (1, false)] {
+        assert!(hand.renew(&probe(0, shot..shot + 1)));
+        hand = Enrolment::from_bytes(&hand.to_bytes()).unwrap();
+        assert_eq!((hand.references(), hand.is_outdated()), (2, is_outdated));
+        assert!(hand.score(&probe(0, 2..3)) > THRESHOLD && hand.score(&probe(1, 2..3)) < THRESHOLD);
+        assert_eq!(Index::of(&[hand.clone()]).search(&probe(0, 2..3)).unwrap().next().unwrap()[0], hand.id);
+    }
+    assert_eq!(hand.score(&probe(0, 2..3)), GALLERY[0].score(&probe(0, 2..3)));
+}
+
+#[test]
+fn a_half_renewed_hand_takes_rooms_up_to_the_same_limit() {
+    let (mut hand, room) = (of_generation(&GALLERY[0], 0), probe(0, 2..3));
+    assert!(hand.renew(&room));
+    (0..10).for_each(|_| hand.add_room(&room).unwrap());
+    assert_eq!(Enrolment::from_bytes(&hand.to_bytes()).unwrap().references(), 8);
 }
 
 fn checksummed(mut record: Vec<u8>) -> Vec<u8> {

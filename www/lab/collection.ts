@@ -7,8 +7,6 @@ import { ask } from "../site/dialog";
 import { byId, counted, save } from "../site/dom";
 import { bytes, type Data } from "./data";
 
-const SHORTEST_PASSPHRASE = 10;
-
 /** Stands for this laptop in the device column, for as long as the page is open. */
 const DEVICE = `laptop ${crypto.randomUUID().slice(0, 4)}`;
 
@@ -29,12 +27,14 @@ export class Collection {
   async data(): Promise<Data> {
     const manifest = this.#manifest;
     if (!manifest.entries?.length) throw new PalmarisError("invalid", "Add some hands first, or merge a collection.");
-    const features = await Promise.all(manifest.entries.map((_, entry) => this.desk.call("collectionFeatures", entry)));
+    const features = await Promise.all(
+      manifest.entries.map((_, entry) => this.desk.call("collection.features", entry)),
+    );
     return { manifest, features: async (_, entry) => features[entry] as Uint8Array };
   }
 
   async #changed() {
-    this.#manifest = await this.desk.call("collectionManifest");
+    this.#manifest = await this.desk.call("collection.manifest");
     this.#unsaved = Boolean(this.#manifest.entries?.length);
     this.#draw();
   }
@@ -55,24 +55,25 @@ export class Collection {
     if (!person) return undefined;
     await this.desk.loadNetworks();
     const participant = { ...person, session: new Date().toLocaleDateString("sv"), device: DEVICE };
-    if (!(await takePhoto((file) => this.desk.call("collectionAdd", participant, file)))) return undefined;
+    if (!(await takePhoto((file) => this.desk.call("collection.add", participant, file)))) return undefined;
     await this.#changed();
     return "Added. Take three or four shots of the same hand, and lower it between them.";
   }
 
   async #remove(name: string) {
-    await this.desk.call("collectionRemove", name);
+    await this.desk.call("collection.remove", name);
     await this.#changed();
     return `Removed ${name}.`;
   }
 
   #export() {
-    const body = html`<label class="field">A passphrase of ${SHORTEST_PASSPHRASE} characters or more
-      <input name="passphrase" type="password" minlength=${SHORTEST_PASSPHRASE} required autocomplete="new-password" /></label>
+    const body = html`<label class="field">A passphrase
+      <input name="passphrase" type="password" required autocomplete="new-password" /></label>
       <label class="field">The same again<input name="again" type="password" required autocomplete="new-password" /></label>`;
     const write = async (form: FormData, signal: AbortSignal) => {
       if (form.get("passphrase") !== form.get("again")) throw new Error("The two passphrases differ. Type them again.");
-      const file = await age("encrypt", await this.desk.call("collectionFile"), `${form.get("passphrase")}`, signal);
+      await this.desk.call("checkPassphrase", `${form.get("passphrase")}`);
+      const file = await age("encrypt", await this.desk.call("collection.file"), `${form.get("passphrase")}`, signal);
       save(new Blob([file]), "collection.age");
       this.#unsaved = false;
       return "Exported.";
@@ -85,7 +86,7 @@ export class Collection {
       <label class="field">Its passphrase<input name="passphrase" type="password" required autocomplete="off" /></label>`;
     const read = async (form: FormData, signal: AbortSignal) => {
       const plain = await age("decrypt", await bytes(form.get("file") as File), `${form.get("passphrase")}`, signal);
-      const shared = await this.desk.call("collectionMerge", plain);
+      const shared = await this.desk.call("collection.merge", plain);
       await this.#changed();
       return `Merged.${shared.length ? ` These nicknames were in both, and count as one hand each: ${shared.join(", ")}.` : ""}`;
     };

@@ -13,8 +13,8 @@ export interface Data {
 
 function ofImages(manifest: Manifest, read: NonNullable<Data["read"]>): Data {
   const features = (engine: Engine, entry: number) =>
-    read(engine, entry, (file, thermal) => engine.call("labExtract", file, thermal)).catch((error) =>
-      engine.call("labFailed", error.message),
+    read(engine, entry, (file, thermal) => engine.call("lab.extract", file, thermal)).catch((error) =>
+      engine.call("lab.failed", error.message),
     );
   return { manifest, read, features };
 }
@@ -22,7 +22,7 @@ function ofImages(manifest: Manifest, read: NonNullable<Data["read"]>): Data {
 export async function synthetic(desk: Engine, people: number, shots: number, devices: number): Promise<Data> {
   const manifest = await desk.call("populationManifest", people, shots, devices);
   return ofImages(manifest, async (engine, entry, use) =>
-    use(await engine.call("populationFile", manifest.entries?.[entry]?.path ?? "")),
+    use(await engine.call("lab.populationFile", manifest.entries?.[entry]?.path ?? "")),
   );
 }
 

@@ -51,7 +51,7 @@ function histogram({ genuine, impostor, span }: MethodFindings) {
 async function stages({ data, lead }: Run, method: string, role: string, path: string) {
   const entry = data.manifest.entries?.findIndex((it) => it.path === path) ?? -1;
   const shown = await data
-    .read?.(lead, entry, (file, thermal) => lead.call("labStages", method, file, thermal))
+    .read?.(lead, entry, (file, thermal) => lead.call("lab.stages", method, file, thermal))
     .then(({ pictures }) => html`<div class="stages">${pictures.map((it) => picture(it, it.key))}</div>`)
     .catch((error) => html`<p class="error">${error.message}</p>`);
   return html`<h4>${role}: <bdi>${path}</bdi></h4>${shown ?? html`<p class="note">No picture of it was kept.</p>`}`;
@@ -121,9 +121,9 @@ export function showResults(run: Run, findings: Results, failed: (error: Error) 
         <div class="halves">${curves(methods)}</div>
         ${headlines.slice(1)}
         <div class="row">
-          ${download("Download the report", "report.html", () => run.lead.call("labReport", false))}
-          ${download("Download it as JSON", "report.json", () => run.lead.call("labReport", true))}
-          ${download("Download the model", "palmaris.model", () => run.lead.call("labModel"))}
+          ${download("Download the report", "report.html", () => run.lead.call("lab.report", false))}
+          ${download("Download it as JSON", "report.json", () => run.lead.call("lab.report", true))}
+          ${download("Download the model", "palmaris.model", () => run.lead.call("lab.model"))}
         </div>
         <p class="note">A model holds data of the people it was trained on.</p>
       </div>
@@ -135,7 +135,7 @@ export function showResults(run: Run, findings: Results, failed: (error: Error) 
               ${methods.map(({ name }) => html`<option>${name}</option>`)}
             </select>
           </label>
-          ${download("Download its scores", `${method.name.replaceAll(":", "_")}.csv`, () => run.lead.call("labScores", index))}
+          ${download("Download its scores", `${method.name.replaceAll(":", "_")}.csv`, () => run.lead.call("lab.scores", index))}
         </div>
         ${details(run, method)}
       </div>`;

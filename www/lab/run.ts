@@ -36,7 +36,7 @@ export class Run {
 
   async estimate() {
     await this.#hire();
-    const { references, probes } = await this.lead.call("labBegin", this.experiment);
+    const { references, probes } = await this.lead.call("lab.begin", this.experiment);
     const all = [...references, ...probes];
     let start = 0;
     for (let step = 0; step <= TRIED; step++) {
@@ -45,7 +45,7 @@ export class Run {
       this.#tried.set(entry, await this.data.features(this.lead, entry));
     }
     return this.lead.call(
-      "labEstimate",
+      "lab.estimate",
       [...this.#tried.values()],
       (performance.now() - start) / 1000 / TRIED,
       WORKERS,
@@ -55,7 +55,7 @@ export class Run {
   async finish(tell: Tell, impostors = this.experiment.impostors) {
     this.experiment = { ...this.experiment, impostors };
     await Promise.all(Array.from({ length: WORKERS - 1 }, () => this.#hire()));
-    const begin = (engine: Engine) => engine.call("labBegin", this.experiment);
+    const begin = (engine: Engine) => engine.call("lab.begin", this.experiment);
     const [{ references, probes }] = await Promise.all([begin(this.lead), ...this.#engines.slice(1).map(begin)]);
     const scorers = probes.length > 0 ? this.#engines : [this.lead];
 
@@ -79,20 +79,20 @@ export class Run {
     };
 
     await share("Reading references", references, (_, entry, features) =>
-      Promise.all(scorers.map((engine) => engine.call("labAddReference", entry, features))),
+      Promise.all(scorers.map((engine) => engine.call("lab.addReference", entry, features))),
     );
     const train = async (engine: Engine) => {
-      for (let part: number | undefined = 0; part !== undefined; part = await engine.call("labPrepare")) {
+      for (let part: number | undefined = 0; part !== undefined; part = await engine.call("lab.prepare")) {
         if (engine === this.lead) tell("Training and enrolling", part);
       }
     };
     await Promise.all(scorers.map(train));
     await share("Scoring probes", probes, async (engine, entry, features) =>
-      this.lead.call("labAddScores", await engine.call("labScore", entry, features)),
+      this.lead.call("lab.addScores", await engine.call("lab.score", entry, features)),
     );
     for (const helper of this.#engines.splice(1)) helper.close();
     tell("Working out the rates");
-    return this.lead.call("labFindings");
+    return this.lead.call("lab.findings");
   }
 
   /** Stops at once, even in the middle of training. */

@@ -13,7 +13,7 @@ export class Room {
       engine.close();
       throw error;
     });
-    await engine.call("lessonPerson", this.person);
+    await engine.call("classroom.person", this.person);
     return engine;
   }
 
@@ -30,18 +30,18 @@ export class Room {
   }
 
   scene(figure: string, controls: Record<string, number>): Promise<Scene> {
-    return this.#use((engine) => engine.call("lessonScene", figure, controls));
+    return this.#use((engine) => engine.call("classroom.scene", figure, controls));
   }
 
   /** From a photo, goes back to the synthetic person. From one of those, goes on to the next. */
   async chooseSynthetic() {
     if (!this.showsPhoto) this.person++;
     this.showsPhoto = false;
-    await this.#use((engine) => engine.call("lessonPerson", this.person));
+    await this.#use((engine) => engine.call("classroom.person", this.person));
   }
 
   async choosePhoto(file: Uint8Array) {
-    await this.#use((engine) => engine.call("lessonPhoto", file));
+    await this.#use((engine) => engine.call("classroom.photo", file));
     this.showsPhoto = true;
   }
 }

@@ -30,14 +30,15 @@ const engines = new Map<string, Shared>();
 export function compare(reference: Still, probe: Still, options: CompareOptions = {}): Promise<Comparison> {
   const { signal = new AbortController().signal, input = "hand", falseMatchRate } = options;
   const work = inTurn(options, signal, async (engine) => {
-    const encode = (image: Still, role: string) =>
+    const give = (image: Still, place: number, role: string) =>
       giveImage(
         image,
-        (file) => engine.call("encodeFile", file, input),
-        async (picture) => engine.call("encodePixels", ...(await engine.pixels(picture)), input),
+        (file) => engine.call("pair.setFile", file, place, input),
+        (picture) => engine.callOn(picture, "pair.setPixels", place, input),
       ).catch((cause) => Promise.reject(aboutImage(image, cause, role)));
-    const codes = [await encode(reference, "The first image"), await encode(probe, "The second image")] as const;
-    return engine.call("compareCodes", ...codes, falseMatchRate);
+    await give(reference, 0, "The first image");
+    await give(probe, 1, "The second image");
+    return engine.call("pair.decide", falseMatchRate);
   });
   return unlessAborted(work, signal);
 }

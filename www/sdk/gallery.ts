@@ -1,18 +1,20 @@
 // The headless API.
 
-import type { Hand, OnClash, Outcome, Packed, Pose } from "../../pkg/core";
+import type { Enrolled, Hand, OnClash, Outcome, Packed, Pose, Task } from "../../pkg/core";
+import { Attempts, FullBuildNeeded } from "./attempts";
 import { type Build, Engine, type EngineOptions } from "./engine";
 import { coded, PalmarisError, unlessAborted } from "./errors";
-import { type CaptureOptions, Job, type JobEvents, needsFullBuild, random } from "./job";
+import { type CaptureOptions, Job, type JobEvents, needsFullBuild } from "./job";
 import { PROOF_LIFE, type Proof, Proofs } from "./proofs";
-import { Recogniser } from "./recogniser";
 import { age } from "./storage/age";
-import { checkPassphrase, type LockKind, type Secret } from "./storage/keys";
+import type { LockKind, Secret } from "./storage/keys";
 import { type Problem, Store } from "./storage/store";
 
 export interface GalleryOptions extends EngineOptions {
   /** The share of strangers' attempts that may pass. The default is 0.0001. */
   falseMatchRate?: number;
+  /** Whether failures in a row earn a wait. The default is `true`: turn it off only if the gallery guards nothing. */
+  rateLimit?: boolean;
 }
 
 export interface EnrolOptions extends CaptureOptions {
@@ -25,12 +27,16 @@ export interface EnrolOptions extends CaptureOptions {
 export interface RecogniseOptions extends CaptureOptions {
   /** Whether a camera asks for random poses. The default is `true`. */
   movementCheck?: boolean;
+  /** For this call. If the gallery was opened with one too, the stricter holds. */
+  falseMatchRate?: number;
 }
 
-export interface Enrolled {
-  hand: Hand;
-  /** Another name under which this hand was enrolled before. */
-  alsoEnrolledAs?: string;
+/** An age file. */
+export interface Export extends Blob {
+  /** How many hands it holds. */
+  exported: number;
+  /** How many records it lacks, since they cannot be read. `problems()` lists them. */
+  leftOut: number;
 }
 
 export interface GalleryEvents extends JobEvents {
@@ -55,7 +61,7 @@ function checkName(name: string) {
 
 export class Gallery {
   readonly #store: Store;
-  readonly #recogniser: Recogniser;
+  readonly #attempts: Attempts;
   readonly #options: GalleryOptions;
   readonly #events = new EventTarget();
   readonly #tabs: BroadcastChannel;
@@ -68,8 +74,8 @@ export class Gallery {
   /** @internal */
   constructor(name: string, options: GalleryOptions) {
     this.#store = new Store(name, () => this.#emit("change", undefined));
-    this.#recogniser = new Recogniser(this.#store);
-    this.#options = options;
+    this.#attempts = new Attempts(this.#store, (record) => this.#write([record]));
+    this.#options = { ...options };
     this.#tabs = new BroadcastChannel(`palmaris/${name}`);
     this.#tabs.onmessage = () => this.#emit("change", undefined);
   }
@@ -88,59 +94,28 @@ export class Gallery {
 
   async enrol(name: string, options: EnrolOptions = {}): Promise<Enrolled> {
     checkName(name);
-    return this.#run(options, async (job) => {
-      const [key, asked] = [await job.call("nameKey", name), Date.now()];
-      const skipped = await job.call("skipPoses", options.skipPoses ?? []);
-      const ownHands = async () => {
-        const hands = await this.#hands(key);
-        const advice = `${name} is already enrolled. To add a hand, verify as ${name} first; or type another name.`;
-        if (hands.length > 0) this.#proofs.require(options.proof, hands, asked, advice);
-        return hands;
-      };
-      await ownHands();
-      await job.capture(true, this.#options.falseMatchRate);
-      job.releaseCamera();
-      const record = await job.call(job.hasMethods ? "enrolWithMethods" : "enrol", name, random(), Date.now(), skipped);
-      return this.#store.exclusively(async () => {
-        // Another tab may have taken the name meanwhile.
-        const own = await ownHands();
-        const hasPalm = record.sketch.length > 0;
-        if (hasPalm) await this.#recogniser.search(job);
-        const twin = hasPalm ? (await job.call("outcome")).matched : undefined;
-        if (own.some(({ id, side }) => id === twin?.id || side === record.hand.side)) {
-          throw new PalmarisError("already-enrolled");
-        }
-        await this.#write([record]);
-        return { hand: record.hand, alsoEnrolledAs: twin?.name };
-      });
-    });
+    const task = { enrol: { name, skipPoses: options.skipPoses ?? [] } };
+    return (await this.#attempt(task, options, options.proof)).result as Enrolled;
   }
 
   /** Is this one of the hands enrolled under `name`? */
   async verify(name: string, options: RecogniseOptions = {}): Promise<Outcome> {
     checkName(name);
-    return this.#recognise(name, options);
+    return this.#recognise({ verify: { name } }, options);
   }
 
   /** Whose hand is this? */
   identify(options: RecogniseOptions = {}): Promise<Outcome> {
-    return this.#recognise(undefined, options);
+    return this.#recognise("identify", options);
   }
 
   /** Adds the view behind the latest outcome to its enrolment, so that this room and camera match more easily. */
   addRoom(outcome: Outcome): Promise<Hand> {
-    return this.#run({}, (job) =>
-      this.#store.exclusively(async () => {
-        const { matched } = outcome;
-        const entries = matched ? await this.#store.named(await job.call("nameKey", matched.name)) : [];
-        const [enrolment] = await this.#store.enrolments(entries.filter(({ hand }) => hand.id === matched?.id));
-        if (!matched || !enrolment) throw new PalmarisError("proof-needed");
-        this.#proofs.require(outcome, [matched]);
-        const record = await job.call("addRoom", enrolment);
-        await this.#write([record]);
-        return record.hand;
-      }),
-    );
+    const authority = this.#proofs.authorityOf(outcome);
+    return this.#run({}, async (job) => {
+      const first = await job.call("recogniser.addRoom", authority, Date.now());
+      return (await this.#attempts.run(job, first)).result as Hand;
+    });
   }
 
   /** The enrolled hands, oldest first. */
@@ -166,15 +141,22 @@ export class Gallery {
   }
 
   /** Every readable hand, as an age file that the command line can import too. */
-  export(passphrase: string, { proof, signal }: { proof?: Proof; signal?: AbortSignal } = {}): Promise<Blob> {
+  export(passphrase: string, { proof, signal }: { proof?: Proof; signal?: AbortSignal } = {}): Promise<Export> {
+    const authority = this.#proofs.authorityOf(proof);
     return this.#run({ signal }, async (job) => {
-      const entries = await this.#store.entries();
-      if (entries.length === 0) throw new PalmarisError("empty-gallery");
-      this.#proofs.require(proof, await this.#hands());
-      checkPassphrase(passphrase);
-      const archive = await job.call("packArchive", await this.#store.enrolments(entries));
-      job.retireAfter(archive);
-      return new Blob([await age("encrypt", archive, passphrase, job.signal)]);
+      const ids = (await this.#hands()).map(({ id }) => id);
+      await job.call("authoriseExport", authority, ids);
+      await job.call("checkPassphrase", passphrase);
+      const records = await this.#store.enrolments(ids);
+      const { bytes, unreadable } = await job.call(
+        "packArchive",
+        records.map((record) => record.bytes),
+      );
+      job.retireAfter(bytes);
+      for (const [place, code] of unreadable) this.#store.report(records[place]?.id ?? "", code as Problem["code"]);
+      const counts = { exported: records.length - unreadable.length, leftOut: this.#store.problems.length };
+      if (counts.exported === 0) throw new PalmarisError(this.#store.problems[0]?.code ?? "empty-gallery");
+      return Object.assign(new Blob([await age("encrypt", bytes, passphrase, job.signal)]), counts);
     });
   }
 
@@ -206,30 +188,31 @@ export class Gallery {
    *
    * Only a lock's own proof changes it. The first lock takes a verification, unless the gallery is empty.
    */
-  setLock(lock: Secret | undefined, { proof }: { proof?: Proof } = {}): Promise<void> {
-    return this.#change(async () => {
-      const hands = await this.#hands();
-      const advice = "Only the lock itself can change the lock. Unlock the gallery again.";
-      if ((await this.#store.lockState()).kind !== "none") this.#proofs.require(proof, [], Date.now(), advice);
-      else if (hands.length > 0) this.#proofs.require(proof, hands);
-      await this.#store.setLock(lock);
-    });
+  async setLock(lock: Secret | undefined, { proof }: { proof?: Proof } = {}): Promise<void> {
+    this.#life.signal.throwIfAborted();
+    const [authority, epoch] = [this.#proofs.authorityOf(proof), this.#store.epoch];
+    // It has an engine of its own, since `lock()` ends the gallery's, and a lock that is being set must still be set.
+    const engine = await Engine.start("core", this.#options);
+    await this.#change(async () => {
+      const ids = (await this.#hands()).map(({ id }) => id);
+      await engine.call("authoriseLock", authority, ids, (await this.#store.lockState()).kind !== "none");
+      if (lock && "passphrase" in lock) await engine.call("checkPassphrase", lock.passphrase);
+      await this.#store.setLock(lock, epoch);
+    }).finally(() => engine.close());
   }
 
   /** Opens a locked gallery in this tab. On one that is open already, it serves to get a fresh proof. */
   async unlock(secret: Secret): Promise<Proof> {
     this.#life.signal.throwIfAborted();
-    await this.#store.unlock(secret);
-    // Deriving the key takes a while, and a gallery that was closed meanwhile must not keep it.
-    if (this.#life.signal.aborted) this.#store.forget();
-    this.#life.signal.throwIfAborted();
+    const proofs = this.#proofs;
+    await this.#store.unlock(secret).finally(() => this.#life.signal.throwIfAborted());
     this.#emit("change", undefined);
-    return this.#proofs.issue({ unlocked: true });
+    return proofs.issue({ unlocked: true }, "gallery");
   }
 
   /** Whether this gallery issued `proof` within the last two minutes. */
   isFresh(proof: Proof | undefined): boolean {
-    return this.#proofs.fresh(proof) !== undefined;
+    return this.#proofs.authorityOf(proof) !== "nobody";
   }
 
   /** Forgets the keys, so that a gallery with a lock must be unlocked again. */
@@ -260,35 +243,34 @@ export class Gallery {
     this.#engine = this.#engine.then((engine) => void engine?.close(new PalmarisError("aborted")));
   }
 
-  async #recognise(name: string | undefined, options: RecogniseOptions): Promise<Outcome> {
-    const outcomeOrMethod = await this.#run(options, async (job) => {
-      // A hand's own methods may need the other build, so the attempt starts again with them.
-      const method = name !== undefined && !options.method && (await this.#recogniser.enrolledWith(job, name));
-      if (method) return method;
-      const outcome = await this.#recogniser.recognise(job, name, { ...this.#options, ...options });
-      if (!outcome.matched) return outcome;
-      const renewed = await job.call("renewed");
-      // The outcome stands even if the newer template cannot be stored; the next match tries again.
-      if (renewed) await this.#renew(renewed).catch(() => {});
-      return this.#proofs.issue(outcome, outcome.matched.id);
-    });
-    if (typeof outcomeOrMethod !== "string") return outcomeOrMethod;
-    return this.#recognise(name, { ...options, method: outcomeOrMethod });
+  async #recognise(task: Task, options: RecogniseOptions): Promise<Outcome> {
+    const proofs = this.#proofs;
+    const end = await this.#attempt(task, options);
+    return proofs.issue(end.result as Outcome, "authority" in end ? end.authority : "nobody");
   }
 
-  #renew(record: Packed): Promise<void> {
-    return this.#store.exclusively(async () => {
-      if ((await this.#hands(record.nameKey)).some(({ id }) => id === record.hand.id)) await this.#write([record]);
-    });
+  #attempt(task: Task, options: RecogniseOptions, proof?: Proof) {
+    const authority = this.#proofs.authorityOf(proof);
+    const work = async (job: Job) => {
+      const request = {
+        ...(await job.request()),
+        falseMatchRates: [this.#options.falseMatchRate, options.falseMatchRate],
+        movementCheck: options.movementCheck,
+        rateLimit: this.#options.rateLimit,
+      };
+      return this.#attempts.run(job, await job.call("recogniser.begin", task, request, authority, Date.now()));
+    };
+    return this.#run(options, work).catch((error) =>
+      error instanceof FullBuildNeeded ? this.#run(options, work, "full") : Promise.reject(error),
+    );
   }
 
-  async #hands(nameKey?: string): Promise<Hand[]> {
+  async #hands(): Promise<Hand[]> {
     this.#life.signal.throwIfAborted();
-    const entries = await (nameKey === undefined ? this.#store.entries() : this.#store.named(nameKey));
-    return entries.map(({ hand }) => hand);
+    return (await this.#store.entries()).map(({ hand }) => hand);
   }
 
-  async #run<T>(options: CaptureOptions, work: (job: Job) => Promise<T>): Promise<T> {
+  async #run<T>(options: CaptureOptions, work: (job: Job) => Promise<T>, build?: Build): Promise<T> {
     if (this.#busy) throw new PalmarisError("busy");
     const signal = AbortSignal.any([this.#life.signal, ...(options.signal ? [options.signal] : [])]);
     let job: Job | undefined;
@@ -296,7 +278,7 @@ export class Gallery {
     clearTimeout(this.#forgetting);
     try {
       signal.throwIfAborted();
-      const engine = await unlessAborted(this.#start(needsFullBuild(options) ? "full" : "core"), signal);
+      const engine = await unlessAborted(this.#start(build ?? (needsFullBuild(options) ? "full" : "core")), signal);
       job = new Job(engine, signal, options, (type, detail) => this.#emit(type, detail));
       return await work(job);
     } catch (cause) {
@@ -305,7 +287,7 @@ export class Gallery {
       job?.releaseCamera();
       this.#busy = false;
       // The palm stays in the worker's memory for as long as `addRoom` can use it.
-      const end = () => this.#engine.then((engine) => engine?.call("endAttempt")).catch(() => {});
+      const end = () => this.#engine.then((engine) => engine?.call("recogniser.end")).catch(() => {});
       if (!this.#life.signal.aborted) this.#forgetting = setTimeout(end, PROOF_LIFE);
     }
   }

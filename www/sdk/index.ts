@@ -2,7 +2,18 @@
 
 /// <reference lib="dom" preserve="true" />
 
-export type { Fault, Guidance, Hand, Instruction, Liveness, MethodScore, OnClash, Outcome, Pose } from "../../pkg/core";
+export type {
+  Enrolled,
+  Fault,
+  Guidance,
+  Hand,
+  Instruction,
+  Liveness,
+  MethodScore,
+  OnClash,
+  Outcome,
+  Pose,
+} from "../../pkg/core";
 export type {
   Comparison,
   Experiment,
@@ -23,8 +34,8 @@ export { type CompareOptions, compare } from "./compare";
 export { type Build, Engine, type EngineOptions } from "./engine";
 export { type ErrorCode, PalmarisError } from "./errors";
 export {
-  type Enrolled,
   type EnrolOptions,
+  type Export,
   type Gallery,
   type GalleryEvents,
   type GalleryOptions,

@@ -1,11 +1,10 @@
-// One call on a gallery that needs the engine: it feeds the engine frames or stills, and stops when told to.
+// One call on a gallery that needs the engine: it holds the camera or the stills, and stops when told to.
 
-import type { Guidance } from "../../pkg/core";
+import type { Guidance, Request } from "../../pkg/core";
 import { type CameraChoice, frames, openCamera, stopCamera } from "./camera";
 import type { Engine } from "./engine";
 import { PalmarisError, unlessAborted } from "./errors";
 import { aboutImage, giveImage, type Image, isFile, isThermal, readThermal } from "./images";
-import { TEXTS } from "./texts";
 
 export interface CaptureOptions {
   /** Images of one hand, or a stream that stays yours to stop. Without it, a camera is opened and closed again. */
@@ -28,8 +27,6 @@ export interface JobEvents {
 
 export type Emit = <Type extends keyof JobEvents>(type: Type, detail: JobEvents[Type]) => void;
 
-/** As many as an enrolment takes. */
-const MAX_IMAGES = 64;
 /** In bytes: about a hundred hands. */
 const LARGE_ARCHIVE = 5e6;
 
@@ -38,15 +35,10 @@ const isStream = (source: unknown): source is MediaStream =>
 const imagesOf = ({ source }: CaptureOptions) =>
   source === undefined || isStream(source) ? undefined : [source].flat();
 
-const choosesMethods = ({ method = "palm" }: CaptureOptions) => method !== "palm";
-
 export const needsFullBuild = (options: CaptureOptions) =>
-  choosesMethods(options) || (imagesOf(options)?.some(isFile) ?? false);
-export const random = () => crypto.getRandomValues(new Uint8Array(16));
+  (options.method ?? "palm") !== "palm" || (imagesOf(options)?.some(isFile) ?? false);
 
 export class Job {
-  /** Whether the attempt uses other methods than `palm`. */
-  hasMethods = false;
   #stream?: MediaStream;
   #frames?: ReturnType<typeof frames>;
 
@@ -54,7 +46,7 @@ export class Job {
     readonly engine: Engine,
     readonly signal: AbortSignal,
     private readonly options: CaptureOptions,
-    private readonly emit: Emit,
+    readonly emit: Emit,
   ) {}
 
   /** Once the job is aborted it makes no more calls, so it cannot disturb the next one. */
@@ -63,45 +55,42 @@ export class Job {
     return (await unlessAborted(this.engine.call(name, ...values), this.signal)) as never;
   };
 
-  /** Begins an attempt, and returns once it has a palm. */
-  async capture(enrolling: boolean, falseMatchRate?: number) {
-    const { source, camera = "front", method = "palm", model } = this.options;
-    const images = imagesOf(this.options);
-    if (images && (images.length === 0 || images.length > MAX_IMAGES)) {
-      throw new PalmarisError("invalid", `Choose from 1 to ${MAX_IMAGES} photos of one hand.`);
-    }
-    await this.call("beginAttempt", !images, enrolling, falseMatchRate);
-    if (choosesMethods(this.options)) {
-      const bytes = model instanceof Blob ? new Uint8Array(await model.arrayBuffer()) : model;
-      this.hasMethods = await this.call("useMethods", method, bytes);
-    }
-    const networks = unlessAborted(this.engine.loadNetworks(), this.signal);
-    if (images) {
-      await networks;
-      for (const image of images) await this.#add(image).catch((cause) => Promise.reject(aboutImage(image, cause)));
-      return;
-    }
-    // The networks download while the person answers the browser's question about the camera.
-    networks.catch(() => {});
-    this.#stream = isStream(source) ? source : await openCamera(camera, this.signal);
-    this.emit("camera", this.#stream);
-    await networks;
-    this.#frames = frames(this.#stream, this.signal);
-    await this.watch();
+  /** The part of an attempt's request that comes from the capture's options. */
+  async request(): Promise<Pick<Request, "stills" | "method" | "model" | "random">> {
+    const { method, model } = this.options;
+    return {
+      stills: imagesOf(this.options)?.length,
+      method,
+      model: model instanceof Blob ? new Uint8Array(await model.arrayBuffer()) : model,
+      random: crypto.getRandomValues(new Uint8Array(16)),
+    };
   }
 
-  /** Feeds the attempt frames until it needs no more. */
-  async watch() {
-    while (this.#frames) {
-      const { value: frame } = await this.#frames.next();
-      this.signal.throwIfAborted();
-      const guidance = await unlessAborted(this.engine.step(frame, performance.now() / 1000), this.signal);
-      this.emit("guidance", guidance);
-      if (guidance.status === "done") return;
-      if (guidance.status === "gave-up") {
-        throw new PalmarisError("no-capture", `${TEXTS["no-capture"]} ${TEXTS[guidance.instruction]}, and try again.`);
-      }
+  loadNetworks() {
+    return unlessAborted(this.engine.loadNetworks(), this.signal);
+  }
+
+  async addStills() {
+    await this.loadNetworks();
+    for (const image of imagesOf(this.options) ?? []) {
+      await this.#add(image).catch((cause) => Promise.reject(aboutImage(image, cause)));
     }
+  }
+
+  async openCamera() {
+    const { source, camera = "front" } = this.options;
+    // The networks download while the person answers the browser's question about the camera.
+    this.loadNetworks().catch(() => {});
+    this.#stream = isStream(source) ? source : await openCamera(camera, this.signal);
+    this.emit("camera", this.#stream);
+  }
+
+  async giveFrame(size: number) {
+    if (!this.#stream) throw new PalmarisError("camera-lost");
+    this.#frames ??= frames(this.#stream, this.signal);
+    const { value: frame } = await this.#frames.next();
+    this.signal.throwIfAborted();
+    return unlessAborted(this.engine.giveFrame(frame, size, performance.now() / 1000), this.signal);
   }
 
   /** Wasm memory never shrinks, so an engine that has held a large archive is ended. The next job starts another. */
@@ -118,16 +107,16 @@ export class Job {
   }
 
   async #add(image: Image) {
-    if (isThermal(image)) return this.call("addThermal", ...(await readThermal(image)));
+    if (isThermal(image)) return this.call("recogniser.addThermal", ...(await readThermal(image)));
     await giveImage(
       image,
-      (file) => this.call("addFile", file),
+      (file) => this.call("recogniser.addFile", file),
       (picture) => this.#addPicture(picture),
     );
   }
 
   async #addPicture(picture: ImageBitmap) {
     this.signal.throwIfAborted();
-    await unlessAborted(this.engine.addPicture(picture), this.signal);
+    await unlessAborted(this.engine.callOn(picture, "recogniser.addPixels"), this.signal);
   }
 }

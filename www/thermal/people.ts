@@ -77,7 +77,8 @@ export function introduce() {
 
 export function startPeople() {
   const complain = (error: Error) => tell("problem", "", error.message);
-  const opened = openGallery("thermal");
+  // Nothing here is ever a match, which alone would end a run of failures.
+  const opened = openGallery("thermal", { rateLimit: false });
   const buttons = byId("enrol").parentElement as HTMLElement;
   for (const [id, work] of Object.entries({ enrol, identify })) {
     byId(id).addEventListener("click", async () => {

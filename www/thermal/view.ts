@@ -8,7 +8,7 @@ import type { Capture } from "./sources";
 
 export async function examine({ thermal, photo, calibration }: Capture) {
   const [own, beside] = [await bytesOf(thermal), photo && (await bytesOf(photo))];
-  return (await engine()).call("examineThermal", own, beside, calibration && (await bytesOf(calibration)));
+  return (await engine()).call("classroom.examineThermal", own, beside, calibration && (await bytesOf(calibration)));
 }
 
 type Examined = Awaited<ReturnType<typeof examine>>;

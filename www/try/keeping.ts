@@ -47,8 +47,10 @@ const exportHands: Task = async (gallery, access) => {
       ${newPassphraseFields}`,
     actions: {
       async "Save the file"(form, signal) {
-        save(await gallery.export(newPassphrase(form), { proof: access.proof, signal }), "palmaris-gallery.age");
-        return `Exported ${counted((await gallery.list()).length, "hand")}.`;
+        const file = await gallery.export(newPassphrase(form), { proof: access.proof, signal });
+        save(file, "palmaris-gallery.age");
+        const lacking = file.leftOut > 0 ? ` The file lacks ${counted(file.leftOut, "unreadable record")}.` : "";
+        return `Exported ${counted(file.exported, "hand")}.${lacking}`;
       },
     },
   });

@@ -2,7 +2,7 @@
 
 import { html, nothing, render, type TemplateResult } from "lit";
 import { type Enrolled, type Hand, type Outcome, TEXTS } from "palmaris";
-import { byId } from "../site/dom";
+import { byId, counted } from "../site/dom";
 import { scoreTable } from "./methods";
 
 export interface Message {
@@ -44,12 +44,17 @@ export function enrolled({ hand, alsoEnrolledAs }: Enrolled): Message {
 /** How many strangers it takes for one to reach this score, to two digits. */
 const oneIn = (score: number) => (10 ** (score / 10)).toLocaleString("en", { maximumSignificantDigits: 2 });
 
-function resembled({ resembles, method, scores }: Outcome): Message {
+const notCompared = ({ leftOut, method }: Outcome) =>
+  leftOut > 0 && `Not compared: ${counted(leftOut, "hand")} enrolled without ${method}. For that, change Methods.`;
+
+function resembled(outcome: Outcome): Message {
+  const { resembles, method, scores } = outcome;
   return {
     title: resembles ? `Resembles ${resembles}` : "No resemblance",
     lines: [
       `The score of ${method} is not calibrated, so this verifies nobody.`,
       "Its 40 is only where own hands and others split best in training.",
+      notCompared(outcome),
     ],
     scores,
   };
@@ -62,16 +67,18 @@ export function recognised(outcome: Outcome, identifying: boolean, checkAsked: b
   // Rounded so that the two figures never contradict the decision.
   const needed = Math.round(threshold);
   const reached = score >= threshold ? Math.max(needed, Math.floor(score)) : Math.min(needed - 1, Math.floor(score));
+  const advice = outcome.leftOut > 0 ? "" : " If it is the right one, try again with more light, closer to the camera.";
   const meaning =
     score >= threshold
       ? `A stranger’s palm reaches ${needed} in about 1 of ${oneIn(threshold)} comparisons.`
-      : "The palm is not similar enough. If it is the right one, try again with more light, closer to the camera.";
+      : `The palm is not similar enough.${advice}`;
   return {
     tone: matched ? "good" : "bad",
     title: matched ? `${yes} as ${matched.name}` : no,
     lines: [
       fault && TEXTS[fault],
       `Score ${reached}, threshold ${needed}. ${fault ? "" : meaning}`,
+      !matched && notCompared(outcome),
       liveness === "checked" && "The movement check passed.",
       !checkAsked && TEXTS["not-checked"],
     ],

@@ -6,15 +6,12 @@ use std::process::ExitCode;
 
 use anyhow::Context as _;
 use palmaris::Sample;
-use palmaris::gallery::MethodScore;
-use palmaris::hand::Patch;
-use palmaris::methods::palm::{self, Encoder};
-use palmaris::score::Score;
+use palmaris::recogniser::{Decision, Encoded, PairComparator, Spectra, Verdict};
 use palmaris::table::{Table, text_cell};
 use serde_json::json;
 
-use crate::context::{Context, Matching, decision, exit_code, in_parallel, read_file, read_frame, read_palm};
-use crate::panel::{Choice, NOT_CALIBRATED, table};
+use crate::choice::{Choice, NOT_CALIBRATED, table};
+use crate::context::{Context, Matching, decision, exit_code, in_parallel, read_file, read_frame};
 
 /// Say whether two images show the same palm, or score a table of pairs
 #[derive(clap::Args)]
@@ -36,83 +33,47 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> anyhow::Result<ExitCode> {
-    let (input, encoder) = (arguments.matching.input, Encoder::default());
-    let Some(panel) = arguments.choice.panel(None)? else {
-        let encode = |paths: &[PathBuf]| {
-            let networks = context.networks(input)?;
-            Ok(in_parallel("Reading", paths, |path| Ok(encoder.encode(&read_palm(path, input, networks)?))))
-        };
-        let score =
-            |a: &_, b: &_| vec![MethodScore { method: "palm".into(), score: palm::score(a, b).0, calibrated: true }];
-        return compare(arguments, true, encode, score);
+    let Arguments { matching: Matching { input, threshold }, choice, json, .. } = &arguments;
+    let methods = choice.read(Spectra::Visible)?;
+    let comparator = PairComparator::new(&methods, || context.networks(*input))?;
+    choice.check_against(comparator.gate())?;
+    let encode = |paths: &[PathBuf]| {
+        let networks = context.networks(*input)?;
+        Ok(in_parallel("Reading", paths, |path| comparator.encode(&Sample::new(&read_frame(path)?, *input, networks))))
     };
-    let networks = context.networks(input)?;
-    let judge = panel.judge(&[], networks)?;
-    let read = |path: &PathBuf| {
-        let frame = read_frame(path)?;
-        let sample = Sample::new(&frame, input, networks);
-        let reading = panel.read(&sample)?;
-        let code = panel.needs_palm().then(|| Patch::usable(&sample).map(|palm| encoder.encode(&palm))).transpose()?;
-        Ok(([judge.reduce(&reading)?], judge.enrol(&[reading])?, code))
-    };
-    let calibrated = panel.calibrated().next() == Some(true);
-    if !calibrated {
-        eprintln!("{NOT_CALIBRATED}");
-    }
-    compare(
-        arguments,
-        calibrated,
-        |paths| Ok(in_parallel("Reading", paths, read)),
-        |(_, claim, a), (probe, _, b)| {
-            judge.scores(claim, probe, a.as_ref().zip(b.as_ref()).map(|(a, b)| palm::score(a, b)))
-        },
-    )
-}
-
-/// Of the `scores` of a pair, the first decides.
-fn compare<T: Sync>(
-    arguments: Arguments,
-    calibrated: bool,
-    encode: impl Fn(&[PathBuf]) -> anyhow::Result<Vec<palmaris::Result<T>>>,
-    scores: impl Fn(&T, &T) -> Vec<MethodScore> + Sync,
-) -> anyhow::Result<ExitCode> {
-    let threshold = if calibrated { arguments.matching.threshold } else { Score::DEFAULT_THRESHOLD };
-    let can_match = arguments.choice.can_match(calibrated);
+    let decide = |reference: &_, probe: &_| comparator.decide(reference, probe, *threshold);
     if let Some(file) = &arguments.pairs {
-        let verdict = |score: Score| match score >= threshold {
-            true if !can_match => (decision(false), Some("they resemble each other, but the score is not calibrated")),
-            passes => (decision(passes), None),
-        };
-        compare_table(file, encode, |a, b| Score(scores(a, b)[0].score), verdict, arguments.json)?;
-        return Ok(ExitCode::SUCCESS);
+        return compare_table(file, encode, decide, choice, *json).map(|()| ExitCode::SUCCESS);
     }
-    let paths: Vec<PathBuf> = arguments.reference.into_iter().chain(arguments.probe).collect();
+    let paths: Vec<PathBuf> = arguments.reference.iter().chain(&arguments.probe).cloned().collect();
     let named =
         encode(&paths)?.into_iter().zip(&paths).map(|(code, path)| code.with_context(|| path.display().to_string()));
     let codes = named.collect::<anyhow::Result<Vec<_>>>()?;
-    let scores = scores(&codes[0], &codes[1]);
-    let score = Score(scores[0].score);
-    let (matched, resembles) = (score >= threshold && can_match, score >= threshold && !calibrated);
-    if arguments.json {
+    let pair = decide(&codes[0], &codes[1]);
+    let (score, threshold, calibrated) = (pair.score(), pair.threshold(), pair.is_calibrated());
+    let matched = choice.accepts(pair.verdict());
+    if !calibrated {
+        eprintln!("{NOT_CALIBRATED}");
+    }
+    if *json {
         let line = json!({
-            "decision": decision(matched), "resembles": resembles,
-            "score": score, "threshold": threshold, "calibrated": calibrated, "scores": scores,
+            "decision": decision(matched), "resembles": pair.verdict() == Verdict::Resemblance,
+            "score": score, "threshold": threshold, "calibrated": calibrated, "scores": pair.scores(),
         });
         println!("{line}");
     } else {
         let [yes, no] = if calibrated { ["Match", "No match"] } else { ["Resemblance", "No resemblance"] };
-        let verdict = if score >= threshold { yes } else { no };
-        print!("{verdict}: score {:.1}, threshold {:.1}\n{}", score.0, threshold.0, table(&scores));
+        let verdict = if pair.verdict() == Verdict::NonMatch { no } else { yes };
+        print!("{verdict}: score {:.1}, threshold {:.1}\n{}", score.0, threshold.0, table(pair.scores()));
     }
     Ok(exit_code(matched))
 }
 
-/// `verdict` gives a score's decision, and any reason for it.
-fn compare_table<T: Sync>(
+fn compare_table(
     file: &Path,
-    encode: impl Fn(&[PathBuf]) -> anyhow::Result<Vec<palmaris::Result<T>>>,
-    score: impl Fn(&T, &T) -> Score + Sync,
-    verdict: impl Fn(Score) -> (&'static str, Option<&'static str>),
+    encode: impl Fn(&[PathBuf]) -> anyhow::Result<Vec<palmaris::Result<Encoded>>>,
+    decide: impl Fn(&Encoded, &Encoded) -> Decision + Sync,
+    choice: &Choice,
     json: bool,
 ) -> anyhow::Result<()> {
     const COLUMNS: [&str; 2] = ["reference", "probe"];
@@ -131,12 +92,19 @@ fn compare_table<T: Sync>(
         Some(code) => code.as_ref().map_err(|cause| format!("{name}: {cause}")),
         None => Err("the row lacks a path".to_owned()),
     };
-    let scores = in_parallel("Comparing", &pairs, |[reference, probe]| Ok(score(code(reference)?, code(probe)?)));
+    let decisions = in_parallel("Comparing", &pairs, |[reference, probe]| {
+        let pair = decide(code(reference)?, code(probe)?);
+        Ok((pair.score(), pair.verdict(), pair.is_calibrated()))
+    });
+    if decisions.iter().flatten().any(|(.., calibrated)| !calibrated) {
+        eprintln!("{NOT_CALIBRATED}");
+    }
 
-    let outcomes = pairs.iter().zip(scores).map(|(pair, score): (_, Result<Score, String>)| match score {
-        Ok(score) => {
-            let (decision, reason) = verdict(score);
-            (pair, Some(score), decision, reason.map(String::from))
+    let outcomes = pairs.iter().zip(decisions).map(|(pair, decided): (_, Result<_, String>)| match decided {
+        Ok((score, verdict, _)) => {
+            let only_resembles = verdict == Verdict::Resemblance && !choice.accepts(verdict);
+            let reason = only_resembles.then(|| "they resemble each other, but the score is not calibrated".into());
+            (pair, Some(score), decision(choice.accepts(verdict)), reason)
         }
         Err(reason) => (pair, None, "not-acquired", Some(reason)),
     });

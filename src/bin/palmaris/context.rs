@@ -3,21 +3,21 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use palmaris::frame::Frame;
-use palmaris::hand::{Networks, Patch};
+use palmaris::hand::Networks;
 use palmaris::score::Score;
-use palmaris::{Error, Input, Sample};
+use palmaris::{Error, Input};
 
 /// Above an uncompressed 16-bit picture of the most pixels that the engine takes.
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
 pub struct Context {
     pub models: Option<PathBuf>,
-    networks: OnceLock<palmaris::Result<Networks>>,
+    networks: OnceLock<palmaris::Result<Arc<Networks>>>,
 }
 
 impl Context {
@@ -27,6 +27,10 @@ impl Context {
 
     /// The networks, if this kind of input needs them. They are loaded on first use.
     pub fn networks(&self, input: Input) -> palmaris::Result<Option<&Networks>> {
+        Ok(self.shared_networks(input)?.map(Arc::as_ref))
+    }
+
+    pub fn shared_networks(&self, input: Input) -> palmaris::Result<Option<&Arc<Networks>>> {
         if input != Input::Hand {
             return Ok(None);
         }
@@ -34,7 +38,7 @@ impl Context {
             let spinner =
                 ProgressBar::new_spinner().with_message("Getting the networks").with_finish(ProgressFinish::AndClear);
             spinner.enable_steady_tick(Duration::from_millis(120));
-            Networks::install(self.models.as_deref())
+            Networks::install(self.models.as_deref()).map(Arc::new)
         });
         networks.as_ref().map(Some).map_err(Error::clone)
     }
@@ -62,10 +66,6 @@ pub fn exit_code(matched: bool) -> ExitCode {
 
 pub fn decision(matched: bool) -> &'static str {
     if matched { "match" } else { "no-match" }
-}
-
-pub fn read_palm(path: &Path, input: Input, networks: Option<&Networks>) -> palmaris::Result<Patch> {
-    Patch::usable(&Sample::new(&read_frame(path)?, input, networks))
 }
 
 pub fn read_file(path: &Path) -> palmaris::Result<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod choice;
 mod compare;
 mod context;
 mod eval;
@@ -7,7 +8,7 @@ mod gallery;
 mod inspect;
 mod methods;
 mod models;
-mod panel;
+
 mod synth;
 mod thermal;
 mod train;

@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, ensure};
 use palmaris::frame::Frame;
 use palmaris::frame::thermal::{Alignment, Thermogram};
-use palmaris::hand::{Networks, Patch};
+use palmaris::gallery::View;
+use palmaris::hand::Networks;
+use palmaris::recogniser::{FUSED, PALM, QualityGate, Spectra, THERMAL};
 use palmaris::{Error, Input, Sample};
 
 use crate::context::{read_file, read_frame};
 
 const HEADING: &str = "Thermal images";
-/// The paper's system, on a thermal image alone and on a pair.
-const THERMAL: &str = "hand-dct:spectrum=thermal";
-const FUSED: &str = "hand-dct+hand-dct:spectrum=thermal";
 
 /// How thermal images are read.
 #[derive(clap::Args)]
@@ -48,12 +47,12 @@ fn calibration(path: &str) -> palmaris::Result<Alignment> {
 }
 
 impl Pairs {
-    /// The methods for these images when none is chosen: those that were enrolled, unless they need a missing photo.
-    pub fn methods<'a>(&self, images: &[PathBuf], enrolled: Option<&'a str>) -> Option<&'a str> {
-        if images.is_empty() || self.reading.thermal_only {
-            return enrolled.filter(|&methods| methods != FUSED).or(Some(THERMAL));
+    pub fn spectra(&self, images: &[PathBuf]) -> Spectra {
+        match self.thermal.len() {
+            _ if images.is_empty() || self.reading.thermal_only => Spectra::Thermal,
+            0 => Spectra::Visible,
+            _ => Spectra::Both,
         }
-        enrolled.or((!self.thermal.is_empty()).then_some(FUSED))
     }
 
     /// Thermal images that come with no photos stand alone.
@@ -75,14 +74,16 @@ impl Pairs {
 }
 
 impl Source<'_> {
-    pub fn palm(&self, input: Input, networks: Option<&Networks>) -> palmaris::Result<Patch> {
+    pub fn view(&self, gate: &QualityGate, input: Input, networks: Option<&Networks>) -> palmaris::Result<View> {
         let frame = self.read()?;
-        if frame.is_thermal_alone() {
-            return Err(Error::Unusable(format!("a thermal image shows no palm lines: add --method {THERMAL}")));
-        }
-        Patch::usable(&Sample::new(&frame, input, networks)).map_err(|cause| match frame.thermal() {
-            Some(_) => Error::Unusable(format!("{cause}; or for the back of a hand, add --method {FUSED}")),
-            None => cause,
+        gate.admit(&Sample::new(&frame, input, networks)).map_err(|cause| match frame.thermal() {
+            Some(_) if gate.method() == PALM && frame.is_thermal_alone() => {
+                Error::Unusable(format!("{cause}: add --method {THERMAL}"))
+            }
+            Some(_) if gate.method() == PALM => {
+                Error::Unusable(format!("{cause}; or for the back of a hand, add --method {FUSED}"))
+            }
+            _ => cause,
         })
     }
 

@@ -42,6 +42,11 @@ impl Side {
             Self::Right => Self::Left,
         }
     }
+
+    /// "left hand", or "palm" where the side is unknown.
+    pub fn describe(side: Option<Self>) -> String {
+        side.map_or("palm".into(), |side| format!("{side} hand"))
+    }
 }
 
 impl std::fmt::Display for Side {

@@ -85,3 +85,40 @@ impl Networks {
         (hand.presence > MIN_PRESENCE).then_some(hand)
     }
 }
+
+#[cfg(all(test, feature = "install"))]
+mod tests {
+    use super::super::network::Tensor;
+    use super::*;
+
+    /// `tests/fixtures/networks.py` draws the same picture.
+    fn check<const OUTPUTS: usize>(network: &Network, file: &str) {
+        let golden: serde_json::Value =
+            serde_json::from_str(include_str!("../../../tests/fixtures/networks.json")).unwrap();
+        let (side, golden): (usize, [Vec<f32>; OUTPUTS]) = {
+            let outputs: Vec<_> = serde_json::from_value(golden[file]["outputs"].clone()).unwrap();
+            (golden[file]["side"].as_u64().unwrap() as usize, outputs.try_into().unwrap())
+        };
+        let mut picture = Tensor::picture(side, side);
+        for y in 0..side {
+            for (x, pixel) in picture.row_mut(y).as_chunks_mut().0.iter_mut().enumerate().take(side) {
+                *pixel =
+                    [0, 1, 2].map(|channel| ((x * x / 7 + 3 * y + x * y / 11 + 60 * channel) % 256) as f32 / 255.0);
+            }
+        }
+        for (output, golden) in network.run::<OUTPUTS>(picture).iter().zip(golden) {
+            let kept = output.iter().step_by(output.len().div_ceil(64));
+            let largest = golden.iter().fold(0.0, |top: f32, value| top.max(value.abs()));
+            assert_eq!(kept.len(), golden.len());
+            kept.zip(golden)
+                .for_each(|(own, golden)| assert!((own - golden).abs() < 1e-3 * largest, "{own} for {golden}"));
+        }
+    }
+
+    #[test]
+    fn both_networks_give_what_onnx_runtime_gives() {
+        let networks = Networks::install(None).unwrap();
+        check::<2>(&networks.detector, Networks::FILES[0]);
+        check::<4>(&networks.landmarker, Networks::FILES[1]);
+    }
+}

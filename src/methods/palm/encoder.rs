@@ -21,11 +21,22 @@ pub struct Encoder {
     pub sigma: f32,
     /// The sigma, in the patch's pixels, of the shading that is taken out first.
     pub shading: f32,
+    /// Counts the encoders that have been released, so that a template is only ever renewed forwards.
+    #[serde(default = "first", skip_serializing_if = "is_first")]
+    pub generation: u32,
+}
+
+fn first() -> u32 {
+    1
+}
+
+fn is_first(generation: &u32) -> bool {
+    *generation == first()
 }
 
 impl Default for Encoder {
     fn default() -> Self {
-        Self { wavelengths: [5.4, 7.6, 11.0], sigma: 0.55, shading: texture::SHADING }
+        Self { wavelengths: [5.4, 7.6, 11.0], sigma: 0.55, shading: texture::SHADING, generation: 1 }
     }
 }
 
@@ -35,6 +46,11 @@ impl Encoder {
         self.wavelengths.iter().all(|wavelength| (2.0..=32.0).contains(wavelength))
             && (0.1..=2.0).contains(&self.sigma)
             && (1.0..=32.0).contains(&self.shading)
+    }
+
+    /// Whether this release's own encoder came after it.
+    pub fn is_outdated(&self) -> bool {
+        self.generation < Self::default().generation
     }
 
     pub fn encode(&self, patch: &Patch) -> Code {

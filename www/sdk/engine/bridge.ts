@@ -30,8 +30,8 @@ export class Bridge<Api> {
         this.close(coded(cause, "crashed"));
         throw coded(cause, "crashed");
       }
-      const { code, message, names } = cause as { code: ErrorCode; message?: string; names?: string[] };
-      throw Object.assign(new PalmarisError(code, message), { names });
+      const { code, message, ...details } = cause as { code: ErrorCode; message?: string };
+      throw Object.assign(new PalmarisError(code, message), details);
     } finally {
       this.#thread.setBusy?.(--this.#calls > 0);
     }

@@ -16,11 +16,22 @@ export interface EngineOptions {
   assets?: string | URL;
 }
 
-type Functions = {
-  [Name in keyof typeof Wasm as (typeof Wasm)[Name] extends (...values: never[]) => unknown
-    ? Name
-    : never]: (typeof Wasm)[Name];
+type Callable<Owner, Prefix extends string = ""> = {
+  [Name in keyof Owner & string as Owner[Name] extends (...values: never[]) => unknown
+    ? `${Prefix}${Name}`
+    : never]: Owner[Name];
 };
+
+type Functions = Callable<typeof Wasm> &
+  Callable<Wasm.Networks, "networks."> &
+  Callable<Wasm.Recogniser, "recogniser."> &
+  Callable<Wasm.Pair, "pair."> &
+  Callable<Wasm.Classroom, "classroom."> &
+  Callable<Wasm.Lab, "lab."> &
+  Callable<Wasm.Collection, "collection.">;
+
+type AfterPixels<Name extends keyof Functions> =
+  Parameters<Functions[Name]> extends [ImageData, ...infer Rest] ? Rest : never;
 
 /** Each address is written out, because that is the form in which bundlers find a file. */
 const files = () => ({
@@ -67,7 +78,7 @@ export class Engine {
           download("palm-detector.onnx", this.options),
           download("hand-landmarks.onnx", this.options),
         ]);
-        await this.call("loadNetworks", new Uint8Array(detector), new Uint8Array(landmarker));
+        await this.call("networks.load", new Uint8Array(detector), new Uint8Array(landmarker));
       } catch (cause) {
         this.#networks = undefined;
         throw this.alive ? broken(cause) : cause;
@@ -76,24 +87,20 @@ export class Engine {
     return this.#networks;
   }
 
-  /** Calls a function of `src/wasm` by its name. */
+  /** Calls a function of `src/wasm` by its name, or a method of one of its structs as in `"lab.begin"`. */
   call<Name extends keyof Functions>(name: Name, ...values: Parameters<Functions[Name]>) {
     return this.bridge.run((thread) => thread.call(name, values)) as Promise<ReturnType<Functions[Name]>>;
   }
 
-  /** Hands the running capture a camera frame, and closes it. `time` is in seconds. */
-  step(frame: ImageBitmap, time: number) {
-    return this.bridge.run((thread) => thread.step(transfer(frame, [frame]), time));
+  /** The same, for one that takes `ImageData` first. The worker reads that from `picture`, and closes it. */
+  callOn<Name extends keyof Functions>(picture: ImageBitmap, name: Name, ...values: AfterPixels<Name>) {
+    const result = this.bridge.run((thread) => thread.callOn(transfer(picture, [picture]), name, values));
+    return result as Promise<ReturnType<Functions[Name]>>;
   }
 
-  /** Hands the running capture a still, and closes it. */
-  addPicture(picture: ImageBitmap) {
-    return this.bridge.run((thread) => thread.addPicture(transfer(picture, [picture])));
-  }
-
-  /** A picture's width, height and RGBA bytes, as a still is read. It closes the picture. */
-  pixels(picture: ImageBitmap): Promise<[number, number, Uint8Array]> {
-    return this.bridge.run((thread) => thread.pixels(transfer(picture, [picture])));
+  /** Gives the recogniser a camera's frame, scaled down to `size`, and closes it. `time` is in seconds. */
+  giveFrame(frame: ImageBitmap, size: number, time: number) {
+    return this.bridge.run((thread) => thread.giveFrame(transfer(frame, [frame]), size, time, Date.now()));
   }
 
   /** The size of the wasm's memory in bytes. It never shrinks, so this is also its peak. */

@@ -31,8 +31,6 @@ export interface Keyring {
 export const VERSION = 1;
 /** OWASP's figure for PBKDF2 with HMAC-SHA-256. */
 const ITERATIONS = 600_000;
-/** NIST SP 800-63B's floor for a secret that a person chooses. */
-const MIN_PASSPHRASE = 8;
 const AES = { name: "AES-GCM", length: 256 };
 
 export const utf8 = (text: string): Bytes => new TextEncoder().encode(text);
@@ -51,12 +49,6 @@ export async function seal(key: CryptoKey, place: string, plain: BufferSource): 
 
 export async function unseal(key: CryptoKey, place: string, { iv, data }: Sealed): Promise<Bytes> {
   return new Uint8Array(await crypto.subtle.decrypt({ name: AES.name, iv, additionalData: utf8(place) }, key, data));
-}
-
-export function checkPassphrase(passphrase: string) {
-  if ([...passphrase].length < MIN_PASSPHRASE) {
-    throw new PalmarisError("invalid", `A passphrase needs at least ${MIN_PASSPHRASE} characters.`);
-  }
 }
 
 /** The opened keys. They live in memory only. */
@@ -105,7 +97,6 @@ export class Keys {
 async function newGuard(lock?: Secret): Promise<Guard> {
   if (!lock) return { kind: "none", key: await crypto.subtle.generateKey(AES, false, ["encrypt", "decrypt"]) };
   if ("passphrase" in lock) {
-    checkPassphrase(lock.passphrase);
     return { kind: "passphrase", salt: random(16), iterations: ITERATIONS };
   }
   const { rawId } = await passkey(

@@ -1,6 +1,6 @@
 // Enrolments, encrypted one by one.
 
-import type { RateLimit, Hand, Packed } from "../../../pkg/core";
+import type { Hand, Packed, RateLimit } from "../../../pkg/core";
 import { PalmarisError } from "../errors";
 import { erase, type Head, transact } from "./database";
 import { type Bytes, Keys, type LockKind, type Sealed, type Secret, seal, unseal, utf8, VERSION } from "./keys";
@@ -27,6 +27,8 @@ const NEWLINE = 10;
 export class Store {
   readonly #name: string;
   #keys?: Keys;
+  /** Counts the times that the keys were dropped. Keys that were asked for before then are not kept. */
+  #epoch = 0;
   #listed?: { revision?: string; entries: Entry[] };
   readonly #problems = new Map<string, Problem>();
 
@@ -48,21 +50,32 @@ export class Store {
     return { kind, locked: kind !== "none" && keyring?.id !== this.#keys?.id };
   }
 
-  async unlock(secret: Secret) {
-    const keyring = await this.#keyring();
-    if (!keyring || keyring.guard.kind === "none") throw new PalmarisError("invalid", "This gallery has no lock.");
-    this.#keys = await Keys.open(keyring, secret);
+  get epoch(): number {
+    return this.#epoch;
   }
 
-  async setLock(lock?: Secret) {
+  async unlock(secret: Secret) {
+    const epoch = this.#epoch;
+    const keyring = await this.#keyring();
+    if (!keyring || keyring.guard.kind === "none") throw new PalmarisError("invalid", "This gallery has no lock.");
+    if (!this.#keep(await Keys.open(keyring, secret), epoch)) {
+      throw new PalmarisError("locked", "The gallery was locked again before it had opened.");
+    }
+  }
+
+  /** `epoch` is that of the moment at which it was asked for. */
+  async setLock(lock?: Secret, epoch = this.#epoch): Promise<Keys> {
     const keys = (await this.#open()) ?? (await Keys.create());
     const keyring = await keys.keyring(lock);
     await transact(this.#name, "readwrite", (all) => all.objectStore("keyring").put(keyring, 0));
-    this.#keys = keys;
+    // Without a lock they may have been opened again since, and now must not stay so.
+    if (!this.#keep(keys, epoch)) this.forget();
+    return keys;
   }
 
   /** Drops the keys and all that was decrypted. */
   forget() {
+    this.#epoch++;
     this.#keys = this.#listed = undefined;
     this.#problems.clear();
   }
@@ -101,29 +114,23 @@ export class Store {
     if (!keys) return [];
     const tag = await keys.tag(nameKey);
     const heads = await transact(this.#name, "readonly", (all) => all.objectStore("heads").index("tag").getAll(tag));
-    return this.#someOf(heads, await inBatches(heads, (head) => this.#openHead(keys, head)));
+    const entries = await inBatches(heads, (head) => this.#openHead(keys, head));
+    const [first] = heads;
+    if (first && entries.length === 0) throw new PalmarisError(this.#problems.get(first.id)?.code ?? "damaged");
+    return entries;
   }
 
-  /** The enrolments behind these heads. Damaged ones are left out and noted as problems. */
-  async readable(entries: Entry[]): Promise<Bytes[]> {
+  /** The enrolments of those ids that are stored. One that cannot be decrypted is empty, and noted as a problem. */
+  async enrolments(ids: string[]): Promise<{ id: string; bytes: Bytes }[]> {
     const keys = await this.#open();
     const found = await transact(this.#name, "readonly", (all) =>
-      Promise.all(
-        entries.map(async ({ head }) => ({
-          head,
-          exists: await all.objectStore("heads").getKey(head.id),
-          body: await all.objectStore("bodies").get(head.id),
-        })),
-      ),
+      Promise.all(ids.map((id) => Promise.all([all.objectStore("heads").get(id), all.objectStore("bodies").get(id)]))),
     );
-    const stored = found.filter(({ exists }) => exists);
-    return inBatches(stored, ({ head, body }) => this.#unseal(keys, head, "body", body));
-  }
-
-  /** The same, but it throws if not one is readable. */
-  async enrolments(entries: Entry[]): Promise<Bytes[]> {
-    const heads = entries.map(({ head }) => head);
-    return this.#someOf(heads, await this.readable(entries));
+    return inBatches(
+      found,
+      async ([head, body]) =>
+        head && { id: head.id, bytes: (await this.#unseal(keys, head, "body", body)) ?? new Uint8Array() },
+    );
   }
 
   /** The records found unreadable so far. */
@@ -139,8 +146,8 @@ export class Store {
 
   /** Removes and then stores records, all or nothing. Removing needs no key. */
   async write(records: Packed[], remove: string[] = []) {
-    if (records.length > 0 && !(await this.#open())) await this.setLock();
-    const sealed = await inBatches(records, (record) => this.#seal(this.#keys, record));
+    const keys = records.length > 0 && ((await this.#open()) ?? (await this.setLock()));
+    const sealed = keys ? await inBatches(records, (record) => this.#seal(keys, record)) : [];
     await transact(this.#name, "readwrite", (all) => {
       const [heads, bodies] = [all.objectStore("heads"), all.objectStore("bodies")];
       const requests: Promise<unknown>[] = [];
@@ -156,13 +163,13 @@ export class Store {
     });
   }
 
-  guesses(): Promise<RateLimit | undefined> {
+  rateLimit(): Promise<RateLimit | undefined> {
     return transact(this.#name, "readonly", (all) => all.objectStore("guesses").get(0));
   }
 
-  async setGuesses(guesses?: RateLimit) {
+  async setRateLimit(limit?: RateLimit) {
     await transact(this.#name, "readwrite", async (all) => {
-      await (guesses ? all.objectStore("guesses").put(guesses, 0) : all.objectStore("guesses").delete(0));
+      await (limit ? all.objectStore("guesses").put(limit, 0) : all.objectStore("guesses").delete(0));
     });
   }
 
@@ -179,16 +186,21 @@ export class Store {
 
   /** The keys, or nothing before the first write. They are checked each time: another tab may have deleted them. */
   async #open(): Promise<Keys | undefined> {
+    const epoch = this.#epoch;
     const keyring = await this.#keyring();
-    if (keyring?.id !== this.#keys?.id) {
-      const keys = keyring && (await Keys.open(keyring));
-      if (keys?.id !== this.#keys?.id) [this.#keys, this.#listed] = [keys, undefined];
-    }
-    return this.#keys;
+    if (keyring?.id === this.#keys?.id) return this.#keys;
+    const keys = keyring && (await Keys.open(keyring));
+    return this.#keep(keys, epoch) ? this.#keys : keys;
   }
 
-  async #seal(keys: Keys | undefined, { hand, nameKey, sketch, enrolment }: Packed) {
-    if (!keys) throw new PalmarisError("locked");
+  /** Holds on to `keys`, unless all were dropped since `epoch`. It says whether it did. */
+  #keep(keys: Keys | undefined, epoch: number): boolean {
+    if (epoch !== this.#epoch) return false;
+    if (keys?.id !== this.#keys?.id) [this.#keys, this.#listed] = [keys, undefined];
+    return true;
+  }
+
+  async #seal(keys: Keys, { hand, nameKey, sketch, enrolment }: Packed) {
     const label = { version: VERSION, id: hand.id, tag: await keys.tag(nameKey) };
     const json = utf8(`${JSON.stringify(hand)}\n`);
     const plain = new Uint8Array(json.length + sketch.length);
@@ -219,12 +231,6 @@ export class Store {
   /** What binds a ciphertext to its gallery, record, name and part. */
   #place({ version, id, tag }: Pick<Head, "version" | "id" | "tag">, part: string): string {
     return JSON.stringify([this.#name, version, id, tag, part]);
-  }
-
-  /** Passes on what could be opened of `heads`, unless that is none of them. */
-  #someOf<T>([first]: Head[], opened: T[]): T[] {
-    if (first && opened.length === 0) throw new PalmarisError(this.#problems.get(first.id)?.code ?? "damaged");
-    return opened;
   }
 }
 

@@ -4,12 +4,13 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::ensure;
+use palmaris::Error;
 use palmaris::gallery::Name;
 use palmaris::hand::Side;
 use serde_json::json;
 
+use super::hands;
 use super::store::GalleryFile;
-use super::{hand, hands};
 
 /// Show the enrolled hands
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ impl List {
             writeln!(out, "{}", entries.collect::<serde_json::Value>())?;
         } else {
             for (id, side, .., name) in hands {
-                writeln!(out, "{id}  {:<10}  {name}", hand(side))?;
+                writeln!(out, "{id}  {:<10}  {name}", Side::describe(side))?;
             }
         }
         Ok(ExitCode::SUCCESS)
@@ -57,12 +58,16 @@ impl Delete {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let deleted = self.gallery.update(|store| {
             let Some(name) = &self.name else { return Ok(std::mem::take(&mut store.unreadable).len()) };
-            store.named(name)?;
+            ensure!(store.enrolments.iter().any(|hand| hand.name == *name), Error::UnknownName(name.to_string()));
             let chosen = store
                 .enrolments
                 .extract_if(.., |one| one.name == *name && (self.side.is_none() || self.side == one.side()));
             let deleted = chosen.count();
-            ensure!(deleted > 0, "\"{name}\" has no {}: `palmaris list` shows what is enrolled", hand(self.side));
+            ensure!(
+                deleted > 0,
+                "\"{name}\" has no {}: `palmaris list` shows what is enrolled",
+                Side::describe(self.side)
+            );
             Ok(deleted)
         })?;
         println!(

@@ -1,13 +1,12 @@
 //! The commands that work on a gallery file.
 
+mod attempt;
 mod manage;
 mod recognise;
 mod store;
 mod transfer;
 
 use std::process::ExitCode;
-
-use palmaris::hand::Side;
 
 use crate::Context;
 
@@ -32,11 +31,7 @@ pub fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
         Command::Export(command) => command.run(),
         Command::Import(command) => command.run(),
     }
-}
-
-/// "left hand", or "palm" where the side is unknown.
-fn hand(side: Option<Side>) -> String {
-    side.map_or("palm".into(), |side| format!("{side} hand"))
+    .map_err(recognise::with_hint)
 }
 
 fn hands(count: usize) -> String {

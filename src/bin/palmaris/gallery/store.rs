@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
-use palmaris::gallery::{Enrolment, Name, archive};
+use palmaris::gallery::{Enrolment, archive};
 use tempfile::NamedTempFile;
 
 /// Where the gallery is, and how results are printed.
@@ -26,11 +26,12 @@ pub struct Store {
 }
 
 impl Store {
-    /// The hands under a name, of which there must be one.
-    pub fn named(&self, name: &Name) -> anyhow::Result<Vec<&Enrolment>> {
-        let hands: Vec<_> = self.enrolments.iter().filter(|hand| hand.name == *name).collect();
-        anyhow::ensure!(!hands.is_empty(), "nobody is enrolled as \"{name}\": `palmaris list` shows who is");
-        Ok(hands)
+    /// Adds an enrolment, or replaces the one with its id.
+    pub fn put(&mut self, enrolment: Enrolment) {
+        match self.enrolments.iter_mut().find(|known| known.id == enrolment.id) {
+            Some(known) => *known = enrolment,
+            None => self.enrolments.push(enrolment),
+        }
     }
 
     pub fn write(&self, out: impl Write) -> io::Result<()> {
@@ -77,23 +78,41 @@ impl GalleryFile {
         Ok(Store { enrolments, unreadable })
     }
 
-    /// Reads, changes and writes the gallery while other writers wait. If `change` fails, nothing is written.
-    pub fn update<T>(&self, change: impl FnOnce(&mut Store) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    /// Waits until no other writer has the gallery.
+    pub fn lock(&self) -> anyhow::Result<Lock> {
         let path = self.path()?;
-        let cannot_write = || format!("cannot write {}", path.display());
         let lock = || -> io::Result<File> {
             fs::create_dir_all(path.with_file_name(""))?;
             let lock = File::options().create(true).append(true).open(path.with_added_extension("lock"))?;
             lock.lock().map(|()| lock)
         };
-        let _lock = lock().with_context(cannot_write)?;
+        Ok(Lock { _file: lock().with_context(|| cannot_write(&path))?, path })
+    }
+
+    /// Reads, changes and writes the gallery while other writers wait. If `change` fails, nothing is written.
+    pub fn update<T>(&self, change: impl FnOnce(&mut Store) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        let lock = self.lock()?;
         let mut store = self.read(|_| true)?;
         let outcome = change(&mut store)?;
-        private_file(&path, |out| store.write(out))
-            .and_then(|file| Ok(file.persist(&path)?))
-            .with_context(cannot_write)?;
-        Ok(outcome)
+        lock.write(&store).map(|()| outcome)
     }
+}
+
+/// The right to write the gallery. Other writers wait until it is dropped.
+pub struct Lock {
+    _file: File,
+    path: PathBuf,
+}
+
+impl Lock {
+    pub fn write(&self, store: &Store) -> anyhow::Result<()> {
+        let file = private_file(&self.path, |out| store.write(out));
+        file.and_then(|file| Ok(file.persist(&self.path).map(drop)?)).with_context(|| cannot_write(&self.path))
+    }
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// A file beside `path` that only its owner can read, safely on the disk and ready to be moved there.

@@ -12,7 +12,7 @@ use palmaris::gallery::archive::{self, OnClash};
 use serde_json::json;
 
 use super::hands;
-use super::store::{GalleryFile, private_file};
+use super::store::{GalleryFile, cannot_write, private_file};
 
 /// scrypt with 256 MB, which a phone can still open. Left alone, `age` would choose by this machine's speed.
 const WORK_FACTOR: u8 = 18;
@@ -41,8 +41,9 @@ impl Export {
         ensure!(!store.enrolments.is_empty(), "the gallery is empty: there is nothing to export");
         ensure!(!self.file.exists(), "{} exists: choose another name", self.file.display());
         // An import takes all records or none, so an unreadable one would make the whole export useless.
-        store.unreadable.clear();
+        let left_out = std::mem::take(&mut store.unreadable).len();
         let secret = passphrase("Passphrase: ")?;
+        archive::check_passphrase(&secret)?;
         ensure!(secret == passphrase("The same again: ")?, "the two passphrases differ");
         let mut recipient = age::scrypt::Recipient::new(SecretString::from(secret));
         recipient.set_work_factor(WORK_FACTOR);
@@ -54,16 +55,16 @@ impl Export {
         };
         private_file(&self.file, encrypt)
             .and_then(|file| Ok(file.persist_noclobber(&self.file)?))
-            .with_context(|| format!("cannot write {}", self.file.display()))?;
+            .with_context(|| cannot_write(&self.file))?;
         let count = store.enrolments.len();
-        println!(
-            "{}",
-            if self.gallery.json {
-                json!({ "exported": count }).to_string()
-            } else {
-                format!("Exported {}.", hands(count))
+        if self.gallery.json {
+            println!("{}", json!({ "exported": count, "leftOut": left_out }));
+        } else {
+            println!("Exported {}.", hands(count));
+            if left_out > 0 {
+                println!("Not in the export: {} that cannot be read. Keep the gallery file too.", hands(left_out));
             }
-        );
+        }
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Error, Result};
+
 const FREE_FAILURES: u32 = 5;
 const FIRST_WAIT: f64 = 30.0;
 const LONGEST_WAIT: f64 = 3600.0;
@@ -18,8 +20,15 @@ pub struct RateLimit {
 }
 
 impl RateLimit {
-    /// The seconds until the next attempt is allowed.
-    pub fn wait(self, now: f64) -> f64 {
+    /// Fails while the next attempt has to wait.
+    pub fn check(self, now: f64) -> Result<()> {
+        match self.wait(now).ceil() as u32 {
+            0 => Ok(()),
+            seconds => Err(Error::Wait(seconds)),
+        }
+    }
+
+    fn wait(self, now: f64) -> f64 {
         let Some(doublings) = self.failures.checked_sub(FREE_FAILURES) else { return 0.0 };
         let wait = (FIRST_WAIT * f64::from(doublings).exp2()).min(LONGEST_WAIT);
         // A clock that was far ahead and has been put right must not shut the owner out until it catches up.
@@ -37,7 +46,7 @@ mod tests {
 
     #[test]
     fn the_wait_starts_at_the_fifth_failure_and_doubles_up_to_an_hour() {
-        let after = |failures| (0..failures).fold(RateLimit::default(), |guesses, _| guesses.and_another(1e9));
+        let after = |failures| (0..failures).fold(RateLimit::default(), |limit, _| limit.and_another(1e9));
         let waits = [0, 4, 5, 6, 7, 11, 12, 2000].map(|failures| after(failures).wait(1e9));
         assert_eq!(waits, [0.0, 0.0, 30.0, 60.0, 120.0, 1920.0, 3600.0, 3600.0]);
         assert_eq!([10.0, 30.0, -1e6].map(|later| after(5).wait(1e9 + later)), [20.0, 0.0, 0.0]);

@@ -1,23 +1,11 @@
-//! What a panel knows without being given a model: calibrations, and models of synthetic people.
+//! Training a method on synthetic people, for want of real ones.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
+use super::{Person, Shot};
 use crate::hand::{Networks, Side, Silhouette};
-use crate::methods::{Matcher, MethodSpec, Models, TrainedMethod};
-use crate::score::Calibration;
-use crate::synth::{Person, Shot};
+use crate::methods::{Matcher, TrainedMethod};
 use crate::{Input, Result, Sample};
-
-/// Fitted on real impostors, one image against one; `docs/methods.md` says on which.
-const CALIBRATIONS: [(&str, Calibration); 3] = [
-    ("olof", Calibration { at_20: 0.63, at_40: 0.665 }),
-    ("msift", Calibration { at_20: 2.95, at_40: 3.38 }),
-    ("widths+msift", Calibration { at_20: 0.368, at_40: 0.487 }),
-];
-
-/// A calibration holds for one model only, so that of Morales et al.'s system is kept as a file and not made anew.
-static SYSTEM: LazyLock<Models> =
-    LazyLock::new(|| Models::from_bytes(include_bytes!("synthetic.model")).expect("the built-in model is whole"));
 
 /// Few enough to be drawn and measured while a visitor waits.
 const PEOPLE: u64 = 12;
@@ -28,17 +16,8 @@ const FIRST_SEED: u64 = 9_000;
 /// Methods that have been trained on those people since the program started.
 static TRAINED: Mutex<Vec<TrainedMethod>> = Mutex::new(Vec::new());
 
-pub fn calibration(spec: &MethodSpec, own_model: bool) -> Option<Calibration> {
-    let known = CALIBRATIONS.iter().find(|(name, _)| *name == spec.name());
-    known.filter(|_| !(own_model && spec.needs_training())).map(|&(_, calibration)| calibration)
-}
-
-pub fn built_in(matcher: &Matcher) -> Option<TrainedMethod> {
-    SYSTEM.get(matcher).ok().cloned()
-}
-
 /// Trains each of `matchers` on synthetic people, who are drawn once for all of them.
-pub fn synthetic(matchers: &[&Matcher], networks: Option<&Networks>) -> Vec<Result<TrainedMethod>> {
+pub fn train(matchers: &[&Matcher], networks: Option<&Networks>) -> Vec<Result<TrainedMethod>> {
     let known = TRAINED.lock().unwrap_or_else(PoisonError::into_inner).clone();
     let find = |matcher: &Matcher| known.iter().find(|trained| trained.matcher.name() == matcher.name()).cloned();
     let new: Vec<_> = matchers.iter().filter(|matcher| find(matcher).is_none()).collect();

@@ -1,0 +1,133 @@
+//! Bringing the recogniser what it asks for: pictures from files, and records from the gallery file.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::{Context as _, anyhow, bail};
+use palmaris::gallery::{Enrolment, Hand, Index};
+use palmaris::recogniser::{Attempt, Need, QualityGate, Reply, Request, Source, Step};
+
+use super::store::{GalleryFile, Lock, Store};
+use crate::choice::Choice;
+use crate::context::{Context, Matching, in_parallel};
+use crate::thermal::Pairs;
+
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// One or more pictures of the same hand
+    #[arg(required_unless_present = "thermal", value_name = "IMAGE")]
+    images: Vec<PathBuf>,
+    #[command(flatten)]
+    matching: Matching,
+    #[command(flatten)]
+    pub choice: Choice,
+    #[command(flatten)]
+    pub gallery: GalleryFile,
+    #[command(flatten)]
+    pairs: Pairs,
+}
+
+/// The gallery as it was last read. While it is locked, that is all of it.
+#[derive(Default)]
+struct Opened {
+    store: Option<Store>,
+    index: Option<Arc<Index>>,
+    lock: Option<Lock>,
+}
+
+impl Inputs {
+    /// Whoever runs a command can change the gallery's file anyway, so there is no rate to limit.
+    pub fn request(&self) -> anyhow::Result<Request> {
+        let mut random = [0; 16];
+        getrandom::fill(&mut random).map_err(|cause| anyhow!("cannot make a random id: {cause}"))?;
+        Ok(Request {
+            choice: self.choice.read(self.pairs.spectra(&self.images))?,
+            threshold: self.matching.threshold,
+            movement_check: false,
+            rate_limit: false,
+            ..Request::new(Source::Stills(self.pairs.sources(&self.images)?.len()), random)
+        })
+    }
+
+    /// Takes an attempt to its end. Until it wants to write, only the `wanted` hands are kept in memory.
+    pub fn run<T: 'static>(
+        &self,
+        mut attempt: Attempt<T>,
+        wanted: impl Fn(&Enrolment) -> bool,
+        context: &Context,
+    ) -> anyhow::Result<T> {
+        let (mut opened, mut reply) = (Opened::default(), Ok(Reply::Done));
+        loop {
+            let now = SystemTime::UNIX_EPOCH.elapsed()?.as_millis() as f64;
+            let step = match reply {
+                Ok(reply) => attempt.advance(reply, now)?,
+                Err(cause) => attempt.advance(Reply::Failed, now).map_err(|_| cause)?,
+            };
+            reply = match step {
+                Step::Done(end) => return Ok(end),
+                Step::Need { need, exclusive } => {
+                    opened.hold(&self.gallery, exclusive).and_then(|()| self.bring(need, &mut opened, &wanted, context))
+                }
+            };
+        }
+    }
+
+    fn bring(
+        &self,
+        need: Need,
+        opened: &mut Opened,
+        wanted: impl Fn(&Enrolment) -> bool,
+        context: &Context,
+    ) -> anyhow::Result<Reply> {
+        match need {
+            Need::Networks => return Ok(Reply::Networks(context.shared_networks(self.matching.input)?.cloned())),
+            Need::Stills(gate) => return self.stills(&gate, context),
+            _ => {}
+        }
+        let store = match &mut opened.store {
+            Some(store) => store,
+            none => none.insert(self.gallery.read(wanted)?),
+        };
+        let hands = store.enrolments.iter();
+        Ok(match need {
+            Need::Hands(name) => Reply::Hands(hands.filter(|hand| hand.name == name).map(Hand::from).collect()),
+            Need::Index => {
+                Reply::Index(opened.index.get_or_insert_with(|| Index::of(&store.enrolments).into()).clone())
+            }
+            Need::Enrolments(ids) => {
+                Reply::Enrolments(hands.filter(|it| ids.contains(&it.id)).cloned().map(Ok).collect())
+            }
+            Need::Measured => Reply::Enrolments(hands.filter(|it| it.methods().is_some()).cloned().map(Ok).collect()),
+            Need::Save { enrolment, .. } => {
+                store.put(*enrolment);
+                opened.index = None;
+                opened.lock.as_ref().context("the gallery is not locked")?.write(store)?;
+                Reply::Done
+            }
+            _ => bail!("the command line has no camera, and keeps no count of failures"),
+        })
+    }
+
+    fn stills(&self, gate: &QualityGate, context: &Context) -> anyhow::Result<Reply> {
+        self.choice.check_against(gate)?;
+        let (input, networks) = (self.matching.input, context.networks(self.matching.input)?);
+        let views = in_parallel("Reading", &self.pairs.sources(&self.images)?, |image| {
+            image.view(gate, input, networks).with_context(|| image.path.display().to_string())
+        });
+        Ok(Reply::Views(views.into_iter().collect::<Result<_, _>>()?))
+    }
+}
+
+impl Opened {
+    /// Takes or releases the lock. Whatever was read before it was taken may be out of date.
+    fn hold(&mut self, gallery: &GalleryFile, exclusive: bool) -> anyhow::Result<()> {
+        if exclusive && self.lock.is_none() {
+            *self = Self::default();
+            let lock = gallery.lock()?;
+            (self.store, self.lock) = (Some(gallery.read(|_| true)?), Some(lock));
+        }
+        self.lock.take_if(|_| !exclusive);
+        Ok(())
+    }
+}
