@@ -12,7 +12,13 @@ export default {
   appType: "mpa",
   plugins: [layout, workerSource, pwa()],
   publicDir: "www/offline/icons",
-  resolve: { alias: { "palmaris/element": path("www/sdk/element/index.ts"), palmaris: path("www/sdk/index.ts") } },
+  resolve: {
+    alias: {
+      "palmaris/element": path("www/sdk/element/index.ts"),
+      "palmaris/testing": path("www/sdk/testing/index.ts"),
+      palmaris: path("www/sdk/index.ts"),
+    },
+  },
   build: {
     // The pages' policy allows no data: addresses.
     assetsInlineLimit: 0,

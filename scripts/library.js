@@ -27,6 +27,7 @@ const bundle = (input, file, options) =>
 rmSync("lib", { recursive: true, force: true });
 await bundle("www/sdk/index.ts", "index.js", { plugins: [workerSource, assetAddresses] });
 await bundle("www/sdk/element/index.ts", "element.js", { plugins: [oneCopyOfTheApi] });
+await bundle("www/sdk/testing/index.ts", "testing.js", { plugins: [oneCopyOfTheApi] });
 // Lit has a build of its own for servers, which Node chooses when Lit is left out.
 await bundle("www/sdk/element/index.ts", "element.node.js", { plugins: [oneCopyOfTheApi], external: /^lit\b/ });
 
@@ -49,6 +50,8 @@ for (const name of readdirSync("lib/types/www", { recursive: true }).filter((nam
   writeFileSync(file, types.replace(/(?<=from "|import\(")\.[^"]*/g, whole));
 }
 writeFileSync("lib/index.d.ts", 'export * from "./types/www/sdk/index.js";\n');
-writeFileSync("lib/element.d.ts", 'export * from "./types/www/sdk/element/index.js";\n');
+for (const name of ["element", "testing"]) {
+  writeFileSync(`lib/${name}.d.ts`, `export * from "./types/www/sdk/${name}/index.js";\n`);
+}
 
 writeFileSync("lib/LICENSES.txt", licences());

@@ -34,8 +34,8 @@ pub enum Error {
     Newer(u32),
     #[error("these names are already in the gallery: {}; choose whether to skip or rename them", .0.join(", "))]
     Clash(Vec<String>),
-    #[error("the camera never got a good view of a palm")]
-    NoCapture,
+    #[error("no good view of a palm was captured; {0}")]
+    NoCapture(&'static str),
     #[error("nobody is enrolled as {0}. Check the name, or enrol it first")]
     UnknownName(String),
     #[error("nobody is enrolled yet: enrol a hand first")]
@@ -76,7 +76,7 @@ impl Error {
             Self::Damaged => "damaged",
             Self::Newer(_) => "newer-format",
             Self::Clash(_) => "name-clash",
-            Self::NoCapture => "no-capture",
+            Self::NoCapture(_) => "no-capture",
             Self::UnknownName(_) => "unknown-name",
             Self::EmptyGallery => "empty-gallery",
             Self::AlreadyEnrolled { .. } => "already-enrolled",

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::pose::RestPose;
 use super::tracker::{palm_length, scaled};
-use super::{Instruction, Pose, VideoFrame};
+use super::{Instruction, VideoFrame};
 use crate::frame::Frame;
 use crate::hand::{Flaw, Landmarks, Patch, Quality};
 use crate::{Input, Sample};
@@ -85,7 +85,8 @@ impl BurstCollector {
             return Err(instruction);
         };
         let mut faults = self.faults_of_pose(hand, video.time);
-        if faults.iter().all(|&fault| self.is_waived(fault)) {
+        // A hand that lacks a finger may be let off opening, and one that covers its palm never is.
+        if !hand.fingers().cover_palm() && faults.iter().all(|&fault| self.is_waived(fault)) {
             self.ready = true;
             if examine {
                 self.examine(video, hand, &mut faults);
@@ -110,10 +111,9 @@ impl BurstCollector {
         let centre = hand.centre();
         self.anchor = self.anchor.filter(|(at, _)| at.distance(centre) < STILL_REACH * palm_length(hand));
         let moving = time - self.anchor.get_or_insert((centre, time)).1 < STILL_FOR;
-        let fingers = match Pose::of_fingers(hand) {
-            Some(Pose::Open) => None,
-            Some(_) => Some(Instruction::OpenHand),
-            None => Some(Instruction::FaceCamera),
+        let fingers = match hand.fingers() {
+            fingers if fingers.is_edge_on => Some(Instruction::FaceCamera),
+            fingers => (fingers.up() < 4).then_some(Instruction::OpenHand),
         };
         let flaw = Quality::of_pose(hand).map(Instruction::from);
         let mut faults: Vec<_> =

@@ -1,4 +1,4 @@
-//! A random sequence of poses, and whether a hand goes through it.
+//! A random sequence of poses, and whether a hand's answers follow it.
 
 use rand::{Rng, RngExt};
 use serde::Serialize;
@@ -7,16 +7,13 @@ use super::Pose;
 use crate::{Error, Result};
 
 /// A challenge is one of at least this many.
-const MIN_SEQUENCES: usize = 100;
-/// With two poses, each would give the next away.
+const MIN_SEQUENCES: usize = 120;
+/// One wrong answer is forgiven, for so many more right ones that it adds at most this share to a recording's chance.
+const FORGIVEN_CHANCE: f64 = 0.0012;
+/// How often in all a movement is asked for again, because the enrolled palm was not seen to make it.
+const MAX_REPEATS: u32 = 3;
+/// An enrolment must leave this many.
 const MIN_POSES: usize = 3;
-/// A pose that is held for this many seconds is the answer, right or wrong. As what was asked plays no part in
-/// reading it, a recording gives one sequence of answers, and passes only if that very one was drawn.
-const HOLD: f64 = 0.45;
-/// One frame counts for at most this many seconds, so that on a slow device one misreading is still no answer.
-const MAX_STEP: f64 = 0.2;
-/// Seconds allowed for each pose.
-pub const TIME_LIMIT: f64 = 10.0;
 
 /// Why a movement check failed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -26,133 +23,135 @@ pub enum Fault {
     WrongPose,
     TooSlow,
     HandLost,
-    /// The palm after the poses was not the one before them.
+    /// The enrolled palm was not seen to make the movements.
     OtherPalm,
 }
 
 #[derive(Debug, Clone)]
 pub struct Challenge {
-    allowed: Vec<Pose>,
+    /// With spare poses at its end, for after a wrong answer.
     sequence: Vec<Pose>,
     answered: usize,
-    /// For how long each allowed pose has lately been shown.
-    held: Vec<f64>,
-    asked: f64,
-    last: f64,
+    needed: usize,
+    repeats: u32,
 }
 
-/// The poses that are left to ask for, if they are enough.
-pub fn allowed_poses(skipped: impl Fn(Pose) -> bool) -> Result<Vec<Pose>> {
-    let allowed: Vec<Pose> = Pose::ASKED.into_iter().filter(|&pose| !skipped(pose)).collect();
-    if allowed.len() < MIN_POSES {
+/// Checks that an enrolment leaves enough poses to ask for.
+pub fn check_skipped(skipped: &[Pose]) -> Result<()> {
+    if Pose::ASKED.iter().filter(|pose| !skipped.contains(pose)).count() < MIN_POSES {
         let advice = "leave fewer out, or turn the check off";
         return Err(Error::Invalid(format!("the movement check needs at least {MIN_POSES} poses: {advice}")));
     }
-    Ok(allowed)
+    Ok(())
 }
 
 impl Challenge {
-    /// Draws from [`allowed_poses`]. The fewer they are, the longer the sequence is.
-    pub fn new(allowed: Vec<Pose>, random: &mut impl Rng, time: f64) -> Self {
-        let (mut sequence, mut sequences) = (Vec::new(), 1);
-        while sequences < MIN_SEQUENCES {
-            let choices: Vec<Pose> = allowed.iter().copied().filter(|pose| sequence.last() != Some(pose)).collect();
-            sequence.push(choices[random.random_range(0..choices.len())]);
-            sequences *= choices.len();
+    /// Draws from the poses that a hand can make. The fewer they are, the longer the sequence is.
+    pub fn new(can_make: impl Fn(Pose) -> bool, random: &mut impl Rng) -> Result<Self> {
+        let mut allowed: Vec<Pose> = Pose::ASKED.into_iter().filter(|&pose| can_make(pose)).collect();
+        // Turning over proves nothing about the palm, so it only makes up the number.
+        if allowed.len() > MIN_POSES {
+            allowed.retain(|&pose| pose != Pose::Back);
         }
-        Self { held: vec![0.0; allowed.len()], allowed, sequence, answered: 0, asked: time, last: time }
+        let (choices, chance) = (allowed.len(), (allowed.len() as f64).recip());
+        if choices < 2 {
+            let advice = "enrol it again with fewer poses left out, or turn the check off";
+            return Err(Error::Invalid(format!("this hand has too few poses for the movement check: {advice}")));
+        }
+        let needed = (MIN_SEQUENCES - 1).ilog(choices) as usize + 1;
+        let forgiven = |more: usize| needed as f64 * (1.0 - chance) * chance.powi((needed + more) as i32);
+        let more = (1..).find(|&more| forgiven(more) <= FORGIVEN_CHANCE).expect("it falls with every pose");
+        loop {
+            let sequence: Vec<_> = (0..=needed + more).map(|_| allowed[random.random_range(0..choices)]).collect();
+            if sequence[..needed].iter().filter(|&&pose| pose != Pose::Back).count() >= 2 {
+                return Ok(Self { sequence, answered: 0, needed, repeats: 0 });
+            }
+        }
     }
 
     /// The pose to make now, or none once all are made.
     pub fn wanted(&self) -> Option<Pose> {
-        self.sequence.get(self.answered).copied()
+        self.sequence[..self.needed].get(self.answered).copied()
     }
 
-    pub fn progress(&self) -> f32 {
-        let held = self.allowed.iter().zip(&self.held).find(|(pose, _)| Some(**pose) == self.wanted());
-        (self.answered as f32 + held.map_or(0.0, |(_, held)| (held / HOLD) as f32)) / self.sequence.len() as f32
+    /// `part` is the share of the present movement that is made.
+    pub fn progress(&self, part: f32) -> f32 {
+        (self.answered as f32 + part) / self.needed as f32
     }
 
-    /// Takes what one frame shows.
-    pub fn step(&mut self, shown: Option<Pose>, time: f64) -> std::result::Result<(), Fault> {
-        let step = (time - std::mem::replace(&mut self.last, time)).clamp(0.0, MAX_STEP);
-        // The last answer may linger while the next pose is read.
-        let shown = shown.filter(|pose| self.sequence[..self.answered].last() != Some(pose));
-        for (pose, held) in self.allowed.iter().zip(&mut self.held) {
-            *held = (*held + if shown == Some(*pose) { step } else { -step }).max(0.0);
-        }
-        if self.held.iter().any(|&held| held >= HOLD) {
-            if shown != self.wanted() {
+    /// Takes a movement, and says whether to ask for it again. That gives a recording nothing: it must then make the same
+    /// pose twice.
+    pub fn answer(&mut self, pose: Pose, is_proven: bool) -> std::result::Result<bool, Fault> {
+        if Some(pose) != self.wanted() {
+            if self.needed == self.sequence.len() {
                 return Err(Fault::WrongPose);
             }
-            self.held.fill(0.0);
-            (self.answered, self.asked) = (self.answered + 1, time);
+            self.needed = self.sequence.len();
+        } else if !is_proven {
+            self.repeats += 1;
+            return if self.repeats > MAX_REPEATS { Err(Fault::OtherPalm) } else { Ok(true) };
         }
-        if time - self.asked > TIME_LIMIT { Err(Fault::TooSlow) } else { Ok(()) }
+        self.answered += 1;
+        Ok(false)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use rand::SeedableRng;
     use rand_pcg::Pcg64;
 
+    use super::Pose::{Back, Fist, One, Three, Thumb, Two};
     use super::*;
 
+    const SKIPPED: [&[Pose]; 5] = [&[], &[Fist], &[Fist, Two], &[Back, One, Thumb], &[Fist, One, Two, Three]];
+
     fn drawn(seed: u64, skipped: &[Pose]) -> Challenge {
-        let allowed = allowed_poses(|pose| skipped.contains(&pose)).unwrap();
-        Challenge::new(allowed, &mut Pcg64::seed_from_u64(seed), 0.0)
+        Challenge::new(|pose| !skipped.contains(&pose), &mut Pcg64::seed_from_u64(seed)).unwrap()
     }
 
-    /// Shows thirty frames a second until the challenge ends, and gives the time that it took.
-    fn run(mut challenge: Challenge, show: impl Fn(&Challenge, f64) -> Pose) -> std::result::Result<f64, Fault> {
-        let mut time = 0.0;
-        while challenge.wanted().is_some() {
-            time += 1.0 / 30.0;
-            challenge.step(Some(show(&challenge, time)), time)?;
+    /// Gives the number of movements that it took.
+    fn run(
+        mut challenge: Challenge,
+        answer: impl Fn(usize, Pose) -> (Pose, bool),
+    ) -> std::result::Result<usize, Fault> {
+        let mut movements = 0;
+        while let Some(wanted) = challenge.wanted() {
+            let (pose, is_proven) = answer(movements, wanted);
+            challenge.answer(pose, is_proven)?;
+            movements += 1;
         }
-        Ok(time)
+        Ok(movements)
     }
 
     #[test]
-    fn there_are_a_hundred_sequences_whichever_poses_are_left_out() {
-        for skipped in (0..=3).map(|count| &Pose::ASKED[..count]) {
-            let sequences: Vec<_> = (0..4000).map(|seed| drawn(seed, skipped).sequence).collect();
-            assert!(sequences.iter().flatten().all(|pose| !skipped.contains(pose)));
-            assert!(sequences.iter().map(|poses| format!("{poses:?}")).collect::<HashSet<_>>().len() >= 100);
+    fn only_poses_that_the_hand_can_make_are_asked_and_fewer_make_a_longer_sequence() {
+        for (skipped, length) in SKIPPED.into_iter().zip([3, 4, 5, 5, 7]) {
+            assert!((0..200).flat_map(|seed| drawn(seed, skipped).sequence).all(|pose| !skipped.contains(&pose)));
+            assert_eq!(run(drawn(1, skipped), |_, wanted| (wanted, true)), Ok(length));
         }
-        assert!(allowed_poses(|pose| Pose::ASKED[..4].contains(&pose)).is_err());
+        assert!((0..200).all(|seed| !drawn(seed, &[]).sequence.contains(&Back)));
+        assert!(check_skipped(SKIPPED[3]).is_ok() && check_skipped(SKIPPED[4]).is_err());
     }
 
     #[test]
-    fn a_hand_that_lingers_and_passes_through_other_poses_passes_in_about_five_seconds() {
-        for seed in 0..100 {
-            let time = run(drawn(seed, &[]), |challenge, time| match time - challenge.asked {
-                ..0.7 => *challenge.sequence[..challenge.answered].last().unwrap_or(&Pose::Open),
-                ..0.95 => Pose::Thumb,
-                _ => challenge.wanted().unwrap(),
-            });
-            assert!(time.is_ok_and(|time| time < 5.0), "{time:?}");
-        }
+    fn one_wrong_answer_is_forgiven_and_an_unproven_one_is_repeated() {
+        let wrong_until = |count| move |made, wanted| (if made < count { Back } else { wanted }, true);
+        assert_eq!([1, 2].map(|count| run(drawn(1, &[]), wrong_until(count))), [Ok(6), Err(Fault::WrongPose)]);
+        let unproven_until = |count| move |made, wanted| (wanted, made >= count);
+        assert_eq!([3, 4].map(|count| run(drawn(1, &[]), unproven_until(count))), [Ok(6), Err(Fault::OtherPalm)]);
     }
 
     #[test]
-    fn a_held_wrong_pose_fails_and_so_does_none() {
-        let wrong =
-            |challenge: &Challenge, _| if challenge.wanted() == Some(Pose::One) { Pose::Two } else { Pose::One };
-        assert_eq!(run(drawn(1, &[]), wrong), Err(Fault::WrongPose));
-        assert_eq!(run(drawn(1, &[]), |_, _| Pose::Open), Err(Fault::TooSlow));
-    }
-
-    #[test]
-    fn a_recording_of_every_pose_passes_under_two_percent_at_any_speed() {
-        for seconds in [0.03, 0.1, 0.25, 0.4, 0.45, 0.5, 0.7, 1.0, 3.0] {
-            for skipped in [&[][..], &[Pose::Fist, Pose::Two]] {
-                let replay = |_: &Challenge, time: f64| Pose::ASKED[(time / seconds) as usize % Pose::ASKED.len()];
-                let passes = (0..2000).filter(|&seed| run(drawn(seed, skipped), replay).is_ok()).count();
-                assert!(passes < 40, "{passes} of 2000 passed at {seconds} s a pose");
+    fn the_best_recordings_pass_under_one_percent() {
+        for skipped in SKIPPED {
+            // Each is a sequence that could itself be drawn, with some of its movements unproven.
+            for (recorded, unproven) in [(0, usize::MAX), (1, usize::MAX), (2, 2), (3, 3)] {
+                let poses = drawn(1_000_000 + recorded, skipped).sequence;
+                let replay =
+                    |made: usize, _| (poses[made % poses.len()], made % unproven != 1 || unproven == usize::MAX);
+                let passes = (0..100_000).filter(|&seed| run(drawn(seed, skipped), replay).is_ok()).count();
+                assert!(passes < 1000, "{passes} of 100,000 passed without {skipped:?}");
             }
         }
     }

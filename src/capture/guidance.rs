@@ -1,13 +1,13 @@
 //! What the person before the camera is told and shown.
 
 use glam::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Pose;
 use crate::hand::Flaw;
 
 /// The one thing to do next.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Instruction {
@@ -28,6 +28,25 @@ pub enum Instruction {
     TiltBack,
     /// Make the guidance's `pose`.
     Pose,
+    /// Make it again, more slowly: the enrolled palm was not seen to make it.
+    Slower,
+}
+
+impl Instruction {
+    /// For a capture that never got what this asked for.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::ShowHand => "no hand was found: show the whole open palm",
+            Self::ShowPalm => Flaw::Back.advice(),
+            Self::OpenHand => Flaw::Closed.advice(),
+            Self::Centre => Flaw::CutOff.advice(),
+            Self::Closer => Flaw::Far.advice(),
+            Self::FaceCamera => Flaw::Tilted.advice(),
+            Self::MoreLight => Flaw::Dark.advice(),
+            Self::LessGlare => Flaw::Glare.advice(),
+            _ => Flaw::Blurred.advice(),
+        }
+    }
 }
 
 impl From<Flaw> for Instruction {

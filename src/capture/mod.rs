@@ -4,15 +4,18 @@
 
 mod burst;
 mod challenge;
+mod check;
+mod flexion;
 mod flow;
 mod guidance;
+mod movement;
 mod pose;
 mod tracker;
 mod views;
 
 use burst::{Burst, BurstCollector};
-use challenge::Challenge;
-pub use challenge::{Fault, allowed_poses};
+pub use challenge::{Fault, check_skipped};
+use check::Check;
 use guidance::Prompt;
 pub use guidance::{Guidance, Instruction, Status};
 pub use pose::{Pose, RestPose};
@@ -20,11 +23,10 @@ use rand::Rng;
 pub use tracker::Tracker;
 use views::EnrolmentViews;
 
-use crate::Result;
 use crate::frame::Frame;
 use crate::gallery::{Enrolment, Presentation};
-use crate::hand::{Landmarks, Networks, patch};
-use crate::score::Score;
+use crate::hand::{Landmarks, Networks, Patch, patch};
+use crate::{Error, Result};
 
 /// Seconds without a good view after which a capture ends with advice.
 const TIME_LIMIT: f64 = 20.0;
@@ -34,8 +36,8 @@ const ENROLMENT_LIMIT: f64 = 45.0;
 const GUIDING_SIZE: u32 = 640;
 /// And of those whose palm is kept.
 const DETAIL_SIZE: u32 = 1920;
-/// Tries at the palm after the poses. The palm before them has already passed, so more tries let no stranger in.
-const TRIES_AFTER: u32 = 3;
+/// The movement check looks at every frame, at the least size that gives the palm's patch this many pixels.
+const CHECK_SPAN: f32 = 160.0;
 
 /// One frame of a camera.
 pub struct VideoFrame<'a> {
@@ -50,21 +52,14 @@ pub struct VideoFrame<'a> {
 pub struct Still {
     pub frame: Frame,
     pub hand: Landmarks,
+    /// The whole burst's palm.
+    pub palm: Patch,
 }
 
 enum Task {
     Enrol(Box<EnrolmentViews>),
     Palm,
     Check(Box<Check>),
-}
-
-/// A movement check under way.
-struct Check {
-    challenge: Challenge,
-    rest: RestPose,
-    enrolment: Enrolment,
-    threshold: Score,
-    tries: u32,
 }
 
 /// One person before the camera, from the first frame to the last.
@@ -74,11 +69,14 @@ pub struct Capture {
     collector: BurstCollector,
     prompt: Prompt,
     status: Status,
+    has_time_limit: bool,
     /// The first frame's time, the last one's, and when something was last achieved.
     times: Option<[f64; 3]>,
     presentation: Presentation,
-    /// How the hand looked in the last of its views.
+    /// How the hand looked in the view that a movement check goes on from.
     rest: Option<RestPose>,
+    /// That view's span, as a share of the frame's longer side.
+    palm_share: f32,
     checked: Option<std::result::Result<(), Fault>>,
     /// One for each view, if they were asked for.
     stills: Option<Vec<Still>>,
@@ -103,17 +101,28 @@ impl Capture {
             collector,
             prompt,
             status: Status::Running,
+            has_time_limit: true,
             times: None,
             presentation: Presentation::default(),
             rest: None,
+            palm_share: 1.0,
             checked: None,
             stills: None,
         }
     }
 
+    /// For a clip, which nobody is waiting for.
+    pub fn without_time_limit(self) -> Self {
+        Self { has_time_limit: false, ..self }
+    }
+
     /// The longer side to which the next frame can be scaled down.
     pub fn frame_size(&self) -> u32 {
-        if self.collector.is_ready() { DETAIL_SIZE } else { GUIDING_SIZE }
+        match self.task {
+            Task::Check(_) => ((CHECK_SPAN / self.palm_share) as u32).clamp(GUIDING_SIZE, DETAIL_SIZE),
+            _ if self.collector.is_ready() => DETAIL_SIZE,
+            _ => GUIDING_SIZE,
+        }
     }
 
     /// The palm's views, once they are captured.
@@ -135,20 +144,19 @@ impl Capture {
         self.checked
     }
 
-    /// Goes on from a palm that matched `enrolment` to ask for poses, and then for that palm again.
-    pub fn check_movement(&mut self, enrolment: Enrolment, threshold: Score, random: &mut impl Rng) -> Result<()> {
-        let (Some(rest), Some([_, time, _])) = (&self.rest, self.times) else { return Err(crate::Error::NoHand) };
-        let skipped = |pose: Pose| rest.fingers == Some(pose) || enrolment.skipped_poses.contains(&pose.name());
-        let challenge = Challenge::new(allowed_poses(skipped)?, random, time);
-        self.task = Task::Check(Box::new(Check { challenge, rest: *rest, enrolment, threshold, tries: 0 }));
-        (self.status, self.prompt) = (Status::Running, Prompt::default());
+    /// Goes on from a palm that matched `enrolment` to the movement check.
+    pub fn check_movement(&mut self, enrolment: Enrolment, random: &mut impl Rng) -> Result<()> {
+        let (Some(rest), Some([_, time, _])) = (self.rest, self.times) else { return Err(Error::NoHand) };
+        self.task = Task::Check(Check::new(enrolment, rest, random, time)?.into());
+        self.status = Status::Running;
         Ok(())
     }
 
     pub fn step(&mut self, networks: &Networks, video: &VideoFrame) -> Guidance {
         self.times.get_or_insert([video.time; 3])[1] = video.time;
         let track = self.tracker.track();
-        let hand = self.tracker.step(networks, video, self.collector.is_ready());
+        let exact = self.collector.is_ready() || matches!(self.task, Task::Check(_));
+        let hand = self.tracker.step(networks, video, exact);
         if self.tracker.track() != track {
             self.lose_hand();
         }
@@ -156,14 +164,10 @@ impl Capture {
             Status::Running => self.work(video, hand.as_ref()),
             _ => Instruction::HoldStill,
         };
-        let pose = match &self.task {
-            Task::Check(check) => check.challenge.wanted(),
-            _ => None,
-        };
-        let instruction = match self.status {
-            Status::GaveUp => self.collector.advice(),
-            _ if pose.is_some() => Instruction::Pose,
-            _ => self.prompt.show(wanted, video.time),
+        let (instruction, pose) = match &self.task {
+            Task::Check(check) => (check.instruction(), check.pose()),
+            _ if self.status == Status::GaveUp => (self.collector.advice(), None),
+            _ => (self.prompt.show(wanted, video.time), None),
         };
         let camera = video.frame.size() * video.scale;
         let palm = hand.iter().filter(|hand| pose.is_none() && hand.view() == crate::hand::View::Palm);
@@ -175,6 +179,21 @@ impl Capture {
             joints: hand.iter().flat_map(|hand| hand.points).map(|at| at / camera).collect(),
             patch: palm.flat_map(patch::outline).map(|at| at / camera).collect(),
         }
+    }
+
+    /// Ends a capture whose frames have run out. An enrolment makes do with its views so far, if enough of them agree.
+    pub fn finish(&mut self) -> Result<()> {
+        let mut advice = self.collector.advice().advice();
+        if let Task::Enrol(views) = &mut self.task {
+            if let Some(presentation) = views.take_if_enough() {
+                self.presentation = presentation;
+                return Ok(());
+            }
+            if views.count() > 0 {
+                advice = "an enrolment takes two views that agree: show the open palm for 3 s or more";
+            }
+        }
+        Err(Error::NoCapture(advice))
     }
 
     /// The next hand may be someone else's. An enrolment keeps its views, since all must agree anyway.
@@ -197,9 +216,8 @@ impl Capture {
         let time = video.time;
         match &mut self.task {
             Task::Enrol(views) => {
-                if let Some((presentation, last)) = views.finished(time) {
-                    (self.presentation, self.rest) = (presentation, Some(RestPose::of(last)));
-                    self.status = Status::Done;
+                if let Some(presentation) = views.finished(time) {
+                    (self.presentation, self.status) = (presentation, Status::Done);
                     return Instruction::HoldStill;
                 }
                 let side = video.frame.size().min_element() * video.scale;
@@ -208,14 +226,14 @@ impl Capture {
                     return request;
                 }
             }
-            Task::Check(check) if check.challenge.wanted().is_some() => {
-                if let Err(fault) = check.challenge.step(hand.and_then(|hand| check.rest.read(hand)), time) {
-                    self.end_check(Err(fault));
+            Task::Check(check) => {
+                match check.step(video, hand) {
+                    Ok(false) => {}
+                    end => self.end_check(end.map(drop)),
                 }
-                self.achieve(time);
                 return Instruction::OpenHand;
             }
-            _ => {}
+            Task::Palm => {}
         }
         let instruction = match self.collector.step(video, hand) {
             Ok(burst) => {
@@ -226,8 +244,7 @@ impl Capture {
         };
         let [first, _, achieved] = self.times.unwrap_or([time; 3]);
         match self.task {
-            _ if self.status != Status::Running => {}
-            Task::Check(_) if time - achieved > challenge::TIME_LIMIT => self.end_check(Err(Fault::TooSlow)),
+            _ if self.status != Status::Running || !self.has_time_limit => {}
             Task::Enrol(_) if time - first > ENROLMENT_LIMIT => self.status = Status::GaveUp,
             _ if time - achieved > TIME_LIMIT => self.status = Status::GaveUp,
             _ => {}
@@ -239,25 +256,18 @@ impl Capture {
         let time = video.time;
         self.achieve(time);
         if let Some(stills) = &mut self.stills {
-            stills.push(Still { frame: video.frame.clone(), hand: tracker::scaled(&burst.hand, 1.0 / video.scale) });
+            let hand = tracker::scaled(&burst.hand, 1.0 / video.scale);
+            stills.push(Still { frame: video.frame.clone(), hand, palm: burst.view.clone() });
         }
         match &mut self.task {
             Task::Enrol(views) => {
                 views.add(burst, time);
                 self.stills.iter_mut().for_each(|stills| stills.truncate(views.count()));
             }
-            Task::Palm => {
+            _ => {
+                self.palm_share = burst.view.span / video.frame.size().max_element();
+                (self.rest, self.status) = (Some(RestPose::of(&burst.hand)), Status::Done);
                 self.presentation.add(burst.view);
-                self.rest = Some(RestPose::of(&burst.hand));
-                self.status = Status::Done;
-            }
-            Task::Check(check) => {
-                check.tries += 1;
-                if check.enrolment.score(&Presentation::from_iter([burst.view])) >= check.threshold {
-                    self.end_check(Ok(()));
-                } else if check.tries == TRIES_AFTER {
-                    self.end_check(Err(Fault::OtherPalm));
-                }
             }
         }
     }
@@ -268,7 +278,7 @@ impl Capture {
             _ if self.status == Status::Done => 1.0,
             Task::Enrol(views) => views.progress(burst).min(1.0),
             Task::Palm => burst,
-            Task::Check(check) => 0.8 * check.challenge.progress() + 0.2 * burst,
+            Task::Check(check) => check.progress(),
         }
     }
 }

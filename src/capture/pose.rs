@@ -1,20 +1,9 @@
 //! What a hand's fingers are doing.
 
-use glam::{Mat2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::hand::Landmarks;
-use crate::hand::landmarks::{FINGERS, KNUCKLES, WRIST};
-
-/// A finger is up when its tip lies beyond its knuckle by this share of the way from the wrist to that knuckle.
-/// Straight fingers are near 0.9 and folded ones near -0.3.
-const UP: f32 = 0.38;
-/// The thumb's tip is measured from the palm's edge below the index finger, in widths of the palm. One that is
-/// stretched out lies near -1.3, one held against the hand near -0.4, and a folded one near 0.5.
-const THUMB_FOLDED: f32 = -0.1;
-const THUMB_OUT: f32 = -0.8;
-/// A palm narrower than this share of its length is seen edge on, and its fingers cannot be counted.
-const EDGE_ON: f32 = 0.25;
+use crate::hand::landmarks::Fingers;
 
 /// A way to hold the hand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,7 +22,7 @@ pub enum Pose {
 }
 
 impl Pose {
-    /// Those that a movement check asks for.
+    /// Those that a movement check may ask for.
     pub const ASKED: [Self; 6] = [Self::Fist, Self::Thumb, Self::One, Self::Two, Self::Three, Self::Back];
 
     /// The name under which an enrolment stores it.
@@ -41,53 +30,74 @@ impl Pose {
         format!("{self:?}").to_lowercase()
     }
 
-    /// Counts the fingers, whichever they are and whichever way the hand faces. So it never gives [`Pose::Back`].
-    pub fn of_fingers(hand: &Landmarks) -> Option<Self> {
-        let at = |joint: usize| hand.points[joint];
-        let (across, along) = (at(KNUCKLES[3]) - at(KNUCKLES[0]), at(KNUCKLES[0]) - at(WRIST));
-        if across.perp_dot(along).abs() <= EDGE_ON * along.length_squared() {
-            return None;
-        }
-        let Vec2 { x: thumb, .. } = Mat2::from_cols(across, along).inverse() * (at(FINGERS[0][3]) - at(KNUCKLES[0]));
-        let up = FINGERS[1..].iter().filter(|&&[knuckle, .., tip]| {
-            let ray = at(knuckle) - at(WRIST);
-            (at(tip) - at(knuckle)).dot(ray) > UP * ray.length_squared()
-        });
-        match up.count() {
-            0 => Some(Self::Fist),
-            // Many people count the thumb and many do not, so this is no answer, right or wrong.
-            1 | 2 if thumb < THUMB_OUT => None,
-            1 => Some(Self::One),
-            2 => Some(Self::Two),
-            3 => Some(Self::Three),
-            _ if thumb > THUMB_FOLDED => Some(Self::Thumb),
-            _ => Some(Self::Open),
-        }
+    /// With so many fingers up and the others folded.
+    fn counting(up: usize) -> Self {
+        [Self::Fist, Self::One, Self::Two, Self::Three][up]
     }
 }
 
-/// How one hand looks when it shows its palm. Poses are read against this.
+/// A finger whose reach lies between these is on its way, and a hand with one is in no pose yet.
+const FOLDED: f32 = 0.3;
+const STRAIGHT: f32 = 0.45;
+/// The same for the thumb.
+const THUMB_FOLDED: f32 = 0.1;
+/// A thumb that is drawn in from further out than this has not begun to fold.
+const THUMB_RELAXED: f32 = -0.8;
+/// From there to folded.
+const THUMB_TRAVEL: f32 = 1.2;
+
+/// How one hand looks when it shows its palm. It may lack a finger, or be unable to straighten one, so poses are read
+/// against this.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct RestPose {
-    /// Not [`Pose::Open`] for a hand that lacks a finger or cannot straighten one.
-    pub fingers: Option<Pose>,
+    fingers: Fingers,
     pub thumb_on_right: bool,
 }
 
 impl RestPose {
     pub fn of(hand: &Landmarks) -> Self {
-        Self { fingers: Pose::of_fingers(hand), thumb_on_right: hand.thumb_on_right() }
+        Self { fingers: hand.fingers(), thumb_on_right: hand.thumb_on_right() }
     }
 
+    /// Whether the pose differs from the way this hand rests.
+    pub fn can_make(&self, pose: Pose) -> bool {
+        match pose {
+            Pose::Thumb => self.fingers.thumb < THUMB_FOLDED - 0.2,
+            Pose::Open | Pose::Back => true,
+            _ => (0..self.fingers.up()).any(|up| Pose::counting(up) == pose),
+        }
+    }
+
+    /// How far the finger that has moved most is bent: 0 at rest, and about 1 when folded. There is none unless the palm
+    /// is towards the camera.
+    pub fn bend(&self, hand: &Landmarks) -> Option<f32> {
+        let now = hand.fingers();
+        let thumb = (now.thumb - self.fingers.thumb.max(THUMB_RELAXED)) / THUMB_TRAVEL;
+        let faces = !now.is_edge_on && hand.thumb_on_right() == self.thumb_on_right;
+        faces.then(|| self.own(now).map(|(rest, reach)| rest - reach).fold(thumb, f32::max))
+    }
+
+    /// The pose, if the hand is plainly in one. It counts the fingers, whichever they are.
     pub fn read(&self, hand: &Landmarks) -> Option<Pose> {
-        let fingers = Pose::of_fingers(hand)?;
-        let open = fingers == Pose::Open || Some(fingers) == self.fingers;
-        let turned = hand.thumb_on_right() != self.thumb_on_right;
-        Some(match (turned, open) {
-            // From behind, the network can only guess where the thumb is.
-            (true, _) if open || fingers == Pose::Thumb => Pose::Back,
-            (false, true) => Pose::Open,
-            _ => fingers,
-        })
+        let now = Some(hand.fingers()).filter(|now| !now.is_edge_on)?;
+        let up = self.own(now).filter(|&(_, reach)| reach > STRAIGHT).count();
+        let folded = self.own(now).filter(|&(_, reach)| reach < FOLDED).count();
+        if hand.thumb_on_right() != self.thumb_on_right {
+            // From behind, the network can only guess where folded fingers and the thumb are.
+            return (folded == 0).then_some(Pose::Back);
+        }
+        match folded {
+            _ if up + folded < self.fingers.up() => None,
+            0 if now.thumb > THUMB_FOLDED && self.can_make(Pose::Thumb) => Some(Pose::Thumb),
+            0 => Some(Pose::Open),
+            // Many people count the thumb and many do not, so this is no answer, right or wrong.
+            _ if (1..=2).contains(&up) && now.thumb < THUMB_RELAXED => None,
+            _ => Some(Pose::counting(up)),
+        }
+    }
+
+    /// The reach at rest and `now` of each finger that is up at rest.
+    fn own(&self, now: Fingers) -> impl Iterator<Item = (f32, f32)> {
+        self.fingers.reach.into_iter().zip(now.reach).filter(|&(rest, _)| rest > Fingers::UP)
     }
 }

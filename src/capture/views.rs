@@ -67,15 +67,18 @@ impl EnrolmentViews {
         }
     }
 
-    /// All the views and the last one's hand, once there are enough.
-    pub fn finished(&mut self, time: f64) -> Option<(Presentation, &Landmarks)> {
+    /// All the views, once each has been taken or done without.
+    pub fn finished(&mut self, time: f64) -> Option<Presentation> {
         if self.count() >= MIN_VIEWS
             && let Some((_, asked)) = &mut self.last
             && time - *asked > GIVE_UP
         {
             (self.step, *asked) = (self.step + 1, time);
         }
-        let (last, _) = self.last.as_ref().filter(|_| self.step >= VIEWS)?;
-        Some((std::mem::take(&mut self.presentation), last))
+        if self.step >= VIEWS { self.take_if_enough() } else { None }
+    }
+
+    pub fn take_if_enough(&mut self) -> Option<Presentation> {
+        (self.count() >= MIN_VIEWS).then(|| std::mem::take(&mut self.presentation))
     }
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::table::Table;
 use crate::{Error, Result};
 
-/// The files of a folder that count as images.
-const EXTENSIONS: [&str; 9] = ["bmp", "heic", "heif", "jpeg", "jpg", "png", "tif", "tiff", "webp"];
+/// The files of a folder that count as images. A clip gives one.
+const EXTENSIONS: [&str; 10] = ["bmp", "heic", "heif", "jpeg", "jpg", "png", "tif", "tiff", "webp", "y4m"];
 
 /// One image. What is not known is empty.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -5,8 +5,9 @@ use serde_bytes::ByteBuf;
 
 use super::template::{FIRST_REFERENCES, MAX_REFERENCES, Nearest, Template};
 use super::{Name, Presentation};
+use crate::frame::Plane;
 use crate::hand::Side;
-use crate::methods::palm::Encoder;
+use crate::methods::palm::{Alignment, CELLS, Encoder};
 use crate::score::Score;
 use crate::{Error, Result};
 
@@ -115,6 +116,17 @@ impl Enrolment {
     /// The palm's score for a whole attempt, however many views and references it compares.
     pub fn score(&self, presentation: &Presentation) -> Score {
         self.nearest(self.templates(), presentation).map_or(Score(0.0), |(_, nearest)| nearest.score)
+    }
+
+    /// For each cell of the presentation's best palm, how well it agrees with the reference that it is most like.
+    pub fn agreement(&self, presentation: &Presentation) -> Plane {
+        let agreement = self.nearest(self.templates(), presentation).and_then(|(place, nearest)| {
+            let template = self.templates().nth(place)?;
+            let (seen, known) =
+                (&presentation.codes(&template.encoder)[nearest.palm], &template.references[nearest.reference]);
+            Some(Alignment::new(seen, known).agreement(seen, known))
+        });
+        agreement.unwrap_or_else(|| Plane::new(CELLS, CELLS))
     }
 
     /// Which of `templates` holds the best pair, and that pair with its score as the best of a whole attempt.

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_bytes::ByteBuf;
 
-use crate::hand::{Flaw, Patch, Quality, Side};
+use crate::hand::{Patch, Quality, Side};
 use crate::methods::palm::{self, Code, Encoder};
 use crate::score::Score;
 use crate::{Error, Result};
@@ -79,9 +79,7 @@ impl Presentation {
     /// It fails unless they are good enough to keep and show one and the same palm.
     pub fn agreeing_palms(&self) -> Result<Vec<usize>> {
         let best = self.best().ok_or(Error::NoHand)?;
-        if self.palms[best].0.flaw == Some(Flaw::Blurred) {
-            return Err(Error::Unusable(Flaw::Blurred.advice().into()));
-        }
+        self.palms[best].0.require_enrollable()?;
         let codes = self.codes(&Encoder::default());
 
         // Grow a tree of agreeing views from the best one. `nearest` is each other view's best score within it.
@@ -105,7 +103,7 @@ impl Presentation {
     }
 
     /// The palms' codes, made once for each encoder that a template asks for.
-    pub(super) fn codes(&self, encoder: &Encoder) -> Arc<[Code]> {
+    pub(crate) fn codes(&self, encoder: &Encoder) -> Arc<[Code]> {
         let mut made = self.codes.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let known = made.iter().position(|(known, _)| known == encoder).map(|index| made.swap_remove(index).1);
         let codes = match known.unwrap_or_default() {

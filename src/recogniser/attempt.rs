@@ -56,6 +56,8 @@ pub enum Reply {
         scale: f32,
         time: f64,
     },
+    /// In place of a frame: the clip is over.
+    End,
     Hands(Vec<Hand>),
     Index(Arc<Index>),
     /// Each record, or why it cannot be read.

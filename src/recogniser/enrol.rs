@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::acquisition::acquire;
 use super::caller::Caller;
-use super::comparator::Palm;
+use super::comparator::{Comparator, Palm};
 use super::search::{compare_all, search};
-use super::{Attempt, Authority, Request};
-use crate::capture::{Capture, Pose, allowed_poses};
+use super::{Attempt, Authority, QualityGate, Request};
+use crate::capture::{Pose, check_skipped};
 use crate::gallery::{Enrolment, Hand, Id, Name, Presentation};
 use crate::hand::Side;
 use crate::score::Score;
@@ -29,13 +29,14 @@ impl Attempt<Enrolled> {
     /// Adds a hand under `name`. The movement check will not ask it for the `skipped` poses.
     pub fn enrol(request: Request, name: Name, skipped: Vec<Pose>, authority: Authority) -> Self {
         Self::new(async move |caller| {
-            allowed_poses(|pose| skipped.contains(&pose))?;
-            let comparator = Arc::from(request.choice.comparator([])?);
+            check_skipped(&skipped)?;
+            let comparator: Arc<dyn Comparator> = Arc::from(request.choice.comparator([])?);
             // Nobody should pose for an enrolment that is bound to be refused.
             if authority != Authority::Gallery {
                 authority.to_enrol(&name, &caller.hands(&name).await?)?;
             }
-            let (presentation, camera) = acquire(caller, request.source, &comparator, Capture::for_enrolment()).await?;
+            let (presentation, camera) =
+                acquire(caller, request.source, QualityGate::for_enrolment(comparator.clone())).await?;
             if camera.is_some() {
                 caller.switch_camera(false).await?;
             }

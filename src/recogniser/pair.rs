@@ -14,7 +14,7 @@ impl PairComparator {
         if comparator.needs_training() {
             comparator.train(&[], networks()?)?;
         }
-        Ok(Self(QualityGate(comparator.into())))
+        Ok(Self(QualityGate::new(comparator.into())))
     }
 
     pub fn gate(&self) -> &QualityGate {
@@ -23,11 +23,11 @@ impl PairComparator {
 
     /// Each image is encoded once, however many pairs it is in.
     pub fn encode(&self, sample: &Sample) -> Result<Encoded> {
-        self.0.0.encode(self.0.admit(sample)?)
+        self.0.comparator.encode(self.0.admit(sample)?)
     }
 
     /// It panics if either was encoded for other methods.
     pub fn decide(&self, reference: &Encoded, probe: &Encoded, threshold: Score) -> Decision {
-        Decision::new(self.0.0.compare_pair(reference, probe), threshold)
+        Decision::new(self.0.comparator.compare_pair(reference, probe), threshold)
     }
 }

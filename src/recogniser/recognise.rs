@@ -9,8 +9,8 @@ use super::acquisition::{Camera, acquire};
 use super::caller::Caller;
 use super::comparator::Comparator;
 use super::search::{Candidate, compare_all, none_enrolled_with, search};
-use super::{Attempt, Authority, Match, RateLimit, Recognition, Request, Verdict, update};
-use crate::capture::{Capture, Fault};
+use super::{Attempt, Authority, Match, QualityGate, RateLimit, Recognition, Request, Source, Verdict, update};
+use crate::capture::Fault;
 use crate::gallery::{Enrolment, Name, Presentation};
 use crate::{Error, Result};
 
@@ -32,7 +32,7 @@ async fn recognise(caller: &Caller, request: &Request, claim: Option<&Name>) -> 
         caller.rate_limit().await?.check(seconds(caller))?;
     }
     let comparator = train(caller, comparator).await?;
-    let (presentation, mut camera) = acquire(caller, request.source, &comparator, Capture::for_recognition()).await?;
+    let (presentation, mut camera) = acquire(caller, request.source, QualityGate::new(comparator.clone())).await?;
 
     // The try is counted before anything is known of it, so that walking away from a bad one saves nothing.
     let count = if request.rate_limit { Some(caller.exclusively(count_try(caller)).await?) } else { None };
@@ -40,7 +40,8 @@ async fn recognise(caller: &Caller, request: &Request, claim: Option<&Name>) -> 
     let mut named = candidate.named();
     let mut movement = None;
     if let Some(camera) = &mut camera {
-        if let Some(hand) = named.filter(|_| request.movement_check && candidate.decision.verdict() == Verdict::Match) {
+        let is_asked = request.movement_check && request.source == Source::Camera;
+        if let Some(hand) = named.filter(|_| is_asked && candidate.decision.verdict() == Verdict::Match) {
             movement = Some(check_movement(caller, request, camera, hand).await?);
         }
         caller.switch_camera(false).await?;
@@ -126,7 +127,7 @@ async fn check_movement(
     camera: &mut Camera,
     hand: &Enrolment,
 ) -> Result<std::result::Result<(), Fault>> {
-    camera.capture.check_movement(hand.clone(), request.threshold, &mut Pcg64Mcg::from_seed(request.random))?;
+    camera.capture.check_movement(hand.clone(), &mut Pcg64Mcg::from_seed(request.random))?;
     camera.watch(caller).await?;
     Ok(camera.capture.checked().unwrap_or(Err(Fault::TooSlow)))
 }

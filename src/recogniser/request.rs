@@ -13,6 +13,8 @@ pub const FUSED: &str = "hand-dct+hand-dct:spectrum=thermal";
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Source {
     Camera,
+    /// A recording, played as a camera. It cannot answer a movement check, so there is none.
+    Clip,
     /// So many pictures of one hand.
     Stills(usize),
 }

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::dice::{Dice, Topic};
 use super::{Backdrop, Pose};
+use crate::capture::{self, Instruction};
 
 /// Everything about a picture but whose hand it shows.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -93,6 +94,23 @@ impl Shot {
             yaw: self.yaw + 0.06 * wave(1.0, 1.3),
             grain: self.grain ^ (u64::from(seconds.to_bits()) << 32),
             ..*self
+        }
+    }
+
+    /// The same shot with the hand `share` of the way into a pose that the movement check asks for.
+    pub fn moved_into(&self, pose: capture::Pose, share: f32) -> Self {
+        let (_, named) = Pose::NAMED.into_iter().find(|(name, _)| *name == pose.name()).expect("each has its name");
+        Self { pose: self.pose.blend(named, share), ..*self }
+    }
+
+    /// The same shot with the hand held as an enrolment asks for another view.
+    pub fn obeying(&self, instruction: Instruction) -> Self {
+        match instruction {
+            Instruction::Nearer => Self { scale: 1.17 * self.scale, ..*self },
+            Instruction::Further => Self { scale: self.scale / 1.17, ..*self },
+            Instruction::Tilt => Self { yaw: 0.5, pitch: 0.0, ..*self },
+            Instruction::TiltBack => Self { yaw: 0.0, pitch: 0.25, ..*self },
+            _ => *self,
         }
     }
 

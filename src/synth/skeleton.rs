@@ -157,6 +157,18 @@ impl Skeleton {
         })
     }
 
+    /// Where a point of the palm's skin slides to. Folded fingers gather it below their roots, and a folded thumb draws the
+    /// two sides of the palm together.
+    #[inline]
+    pub fn flex(&self, pose: &Pose, at: Vec3) -> Vec3 {
+        let [thumb, fingers @ ..] = pose.curl.map(|curl| ramp(0.06, 0.8, curl));
+        let Vec2 { x, y } = at.truncate() / self.palm;
+        let on_palm = ramp(2.0, 8.0, at.z) * ramp(0.0, 25.0, y) * ramp(96.0, 72.0, y) * ramp(52.0, 34.0, x.abs());
+        let gathered = 5.0 * fingers.iter().sum::<f32>() / 4.0 * ramp(35.0, 70.0, y);
+        let cupped = 3.5 * thumb * (1.0 - 2.0 * ramp(-18.0, 14.0, x));
+        at + on_palm * Vec3::new(cupped, -gathered - 2.0 * thumb * ramp(-20.0, 5.0, x), 0.0)
+    }
+
     /// Carries a point of the skin and its normal into a pose. Part of a turn, unlike a mean of places, keeps a bent
     /// joint's volume.
     #[inline]

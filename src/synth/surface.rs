@@ -59,7 +59,8 @@ impl Surface {
         let (lens, turns) = (Lens::new(hand, shot), skeleton.turns(&shot.pose));
         let (screen, normals): (Vec<Vec3>, Vec<Vec3>) = (mesh.vertices.iter())
             .map(|vertex| {
-                let worn = vertex.at + vertex.normal * thickness_worn(skeleton, shot, vertex.at);
+                let worn =
+                    skeleton.flex(&shot.pose, vertex.at) + vertex.normal * thickness_worn(skeleton, shot, vertex.at);
                 let (at, normal) = skeleton.carry(&turns, &vertex.binding, worn, vertex.normal);
                 (lens.project(at), lens.turn * normal)
             })

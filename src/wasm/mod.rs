@@ -4,6 +4,8 @@
 //! with the types that are generated from these.
 
 #[cfg(feature = "full")]
+mod actor;
+#[cfg(feature = "full")]
 mod classroom;
 #[cfg(feature = "full")]
 mod collection;

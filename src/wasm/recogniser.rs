@@ -49,7 +49,7 @@ impl Recogniser {
                 self.latest = recognition.or(self.latest.take());
                 (end, false)
             }
-            Err(Error::NoCapture) => (Need::GaveUp, false),
+            Err(Error::NoCapture(_)) => (Need::GaveUp, false),
             Err(Error::FullBuildNeeded) => (Need::FullBuild, false),
             Err(error) => return Err(error.into()),
         };

@@ -35,11 +35,11 @@ test("the movement check passes a hand that obeys, and asks for no pose that was
   await app.enrolPhoto("Me");
   await app.useObedientCamera();
   await app.start("Identify");
-  await expect(page.locator("palmaris-capture .pose svg")).toBeVisible();
+  await expect(page.locator("palmaris-capture .pose svg animate").first()).toBeAttached();
   expect(await app.outcome()).toMatch(/^Identified as Me.*The movement check passed/);
   const asked = await page.evaluate(() => [...window.posesAsked]);
-  expect(asked.length).toBeGreaterThan(1);
-  expect(["thumb", "one", "three", "back"]).toEqual(expect.arrayContaining(asked));
+  expect(asked.length).toBeGreaterThan(0);
+  expect(["thumb", "one", "three"]).toEqual(expect.arrayContaining(asked));
 });
 
 test("a still fails the movement check, and both that and an abandoned check count as guesses", async ({

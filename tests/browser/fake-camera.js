@@ -1,9 +1,6 @@
 // A canvas stream in place of the camera. All here only evaluates in the page, so it serves both browsers' drivers.
 
 import { readFileSync } from "node:fs";
-import { photo } from "./hands.js";
-
-const POSES = ["fist", "thumb", "one", "two", "three", "back"];
 
 /** Gives the page a camera that shows pictures, by their names. It starts with the first. */
 export function fakeCamera(page, pictures) {
@@ -52,15 +49,17 @@ export class Filmed {
 
   /** A camera before which person 1 makes every pose that is asked for. */
   async useObedientCamera() {
-    const poses = POSES.map((pose) => [pose, photo({ shot: 2, pose })]);
-    await this.useCamera({ open: photo({ shot: 2 }), ...Object.fromEntries(poses) });
-    await this.withGallery((gallery) => {
+    await this.withGallery(async (gallery) => {
+      const { fakeCamera } = await import("/lib/testing.js");
+      window.fakeCamera ??= { streams: [], asked: [] };
       window.posesAsked = new Set();
-      gallery.on("camera", () => Object.assign(window.fakeCamera, { showing: "open" }));
-      gallery.on("guidance", ({ pose }) => {
-        if (pose) window.posesAsked.add(pose);
-        window.fakeCamera.showing = pose ?? "open";
-      });
+      gallery.on("guidance", ({ pose }) => pose && window.posesAsked.add(pose));
+      navigator.mediaDevices.getUserMedia = async () => {
+        const stream = await fakeCamera(gallery, { shot: 2 });
+        window.fakeCamera.streams.push(stream);
+        return stream;
+      };
+      document.querySelector("#sources [value=camera]")?.click();
     });
   }
 
@@ -70,9 +69,9 @@ export class Filmed {
       let skipped = 0;
       const now = performance.now.bind(performance);
       performance.now = () => now() + skipped;
-      gallery.on("guidance", ({ pose }) => {
-        // A hand that obeys is some frames late with each pose, and those must not add up to a wrong answer.
-        if (!(pose && window.posesAsked)) skipped += milliseconds;
+      gallery.on("guidance", ({ pose, instruction }) => {
+        // A hand that obeys takes some frames over each movement, and those must not add up to a wrong answer.
+        if (!(window.posesAsked && (pose || instruction === "open-hand"))) skipped += milliseconds;
       });
     }, milliseconds);
   }

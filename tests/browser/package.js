@@ -59,10 +59,12 @@ class Visitor extends App {
     const every = await this.page.evaluateHandle(() => ({
       on(type, listener) {
         const dispatch = EventTarget.prototype.dispatchEvent;
+        let isOn = true;
         EventTarget.prototype.dispatchEvent = function (event) {
-          if (event.type === type) listener(event.detail);
+          if (isOn && event.type === type) listener(event.detail);
           return dispatch.call(this, event);
         };
+        return () => (isOn = false);
       },
     }));
     return every.evaluate(work, value);

@@ -156,6 +156,24 @@ test("with no bundler, the manual's page enrols and verifies, in the manual's th
   await expect(page.getByText("Welcome back.")).toBeVisible();
 });
 
+test("the manual's fake camera enrols, passes the movement check, and is a stranger when told to", async ({
+  project,
+  visit,
+  page,
+}) => {
+  const plain = project();
+  const imports = {
+    palmaris: "./node_modules/palmaris/lib/index.js",
+    "palmaris/testing": "./node_modules/palmaris/lib/testing.js",
+  };
+  plain.write({
+    "index.html": `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script>`,
+    "main.js": DOC["Testing without a camera: js"],
+  });
+  await visit(plain.folder);
+  expect(await lastLogged(page, () => import("./main.js").then(() => {}))).toBe("checked undefined");
+});
+
 test("the scripts and their assets may each be moved, and Node has the engine too", async ({
   project,
   visit,

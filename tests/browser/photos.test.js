@@ -6,8 +6,10 @@ const file = (name, buffer) => ({ name, mimeType: "image/jpeg", buffer });
 
 test("the samples enrol, verify and tell people and hands apart", async ({ app, page }) => {
   await page.getByRole("radio", { name: "Samples" }).check();
-  expect(await app.press("Enrol")).toMatch(/^Enrolled Me/);
-  expect(await app.press("Verify")).toMatch(/^Verified.*Liveness was not checked/);
+  await app.start("Enrol");
+  await expect(page.locator("palmaris-capture .patch")).toBeVisible();
+  expect(await app.outcome()).toMatch(/^Enrolled Me/);
+  expect(await app.press("Verify")).toMatch(/^Verified.*The movement check passed/);
   for (const other of ["Person A, left hand", "Person B, right hand"]) {
     await page.getByLabel(other).check();
     expect(await app.press("Verify")).toMatch(/^Not verified/);

@@ -68,7 +68,10 @@ test("every feature makes only GETs of the site's files, and stores no pixels an
   });
   expect(merged).toEqual({ added: 1, skipped: 1 });
 
-  const isOwnFile = (url) => (url.startsWith(site.url) && !url.includes("?")) || url.startsWith("blob:");
+  // The fake camera comes from /lib/.
+  const folders = [site.url, new URL("/lib/", site.url).href];
+  const isOwnFile = (url) =>
+    (folders.some((folder) => url.startsWith(folder)) && !url.includes("?")) || url.startsWith("blob:");
   expect(requests.filter((request) => !isOwnFile(request.url()) || request.method() !== "GET")).toEqual([]);
   expect(site.requests.filter(({ method, body }) => method !== "GET" || !body)).toEqual([]);
   expect(await page.evaluate(() => window.violations)).toEqual([]);

@@ -13,6 +13,11 @@ export async function serve(folder = "dist") {
   const site = { folder, requests: [] };
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
+    // The SDK, for its fake camera. It is no part of the site.
+    if (pathname.startsWith("/lib/")) {
+      response.setHeader("content-type", TYPES[extname(pathname)] ?? "application/octet-stream");
+      return response.end(await readFile(`.${pathname}`));
+    }
     const file = pathname.replace(/\/$/, "/index.html").slice(BASE.length);
     const body = pathname.startsWith(BASE) ? await readFile(join(site.folder, file)).catch(() => {}) : undefined;
     site.requests.push({ method: request.method, url: request.url, file, body });

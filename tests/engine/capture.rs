@@ -3,13 +3,12 @@
 use std::sync::LazyLock;
 
 use glam::Vec2;
-use palmaris::Error;
-use palmaris::capture::{Capture, Fault, Guidance, Instruction, Pose, Status, VideoFrame};
+use palmaris::capture::{Capture, Guidance, Instruction, Pose, Status, VideoFrame};
 use palmaris::frame::Frame;
 use palmaris::gallery::Enrolment;
 use palmaris::hand::Side;
-use palmaris::recogniser::{Attempt, Authority, Liveness, Outcome, Request, Source};
-use palmaris::synth::{self, Hand, Light, Person, Shot};
+use palmaris::recogniser::{Attempt, Authority, Liveness, Request, Source};
+use palmaris::synth::{Hand, Light, Person, Shot};
 
 use crate::NETWORKS;
 use crate::host::{Host, name};
@@ -35,16 +34,6 @@ fn verifying(frames: &[Frame]) -> (bool, Vec<Guidance>) {
     (recognition.outcome().matched.is_some(), host.told)
 }
 
-/// The owner's palm and then the movement check, in which `show` is given the pose that is asked for.
-fn checked<'a>(seed: u8, mut show: impl FnMut(&mut Host, Option<Pose>) -> &'a Frame) -> palmaris::Result<Outcome> {
-    let attempt = Attempt::verify(request(seed), name("owner"));
-    let show = |host: &mut Host| match host.told.iter().any(|told| told.pose.is_some()) {
-        true => show(host, host.told.last().unwrap().pose),
-        false => &OPEN,
-    };
-    Ok(Host::with(&[&ENROLMENT]).film(attempt, show)?.outcome())
-}
-
 fn enrolling<'a>(show: impl FnMut(&mut Host) -> &'a Frame) -> Host {
     let mut host = Host::default();
     host.film(Attempt::enrol(request(1), name("owner"), Vec::new(), Authority::Nobody), show).unwrap();
@@ -52,12 +41,8 @@ fn enrolling<'a>(show: impl FnMut(&mut Host) -> &'a Frame) -> Host {
 }
 
 fn posed(pose: Pose) -> &'static Frame {
-    static FRAMES: LazyLock<[Frame; 6]> = LazyLock::new(|| {
-        Pose::ASKED.map(|pose| {
-            let (_, pose) = synth::Pose::NAMED.into_iter().find(|(name, _)| *name == pose.name()).unwrap();
-            OWNER.render(&Shot { pose, ..Shot::new(2) }).frame
-        })
-    });
+    static FRAMES: LazyLock<[Frame; 6]> =
+        LazyLock::new(|| Pose::ASKED.map(|pose| OWNER.render(&Shot::new(2).moved_into(pose, 1.0)).frame));
     &FRAMES[Pose::ASKED.iter().position(|&asked| asked == pose).unwrap()]
 }
 
@@ -67,31 +52,6 @@ fn every_pose_is_read() {
     let rest = palmaris::capture::RestPose::of(&find(&OPEN));
     assert_eq!(rest.read(&find(&OPEN)), Some(Pose::Open));
     assert_eq!(Pose::ASKED.map(|pose| rest.read(&find(posed(pose)))), Pose::ASKED.map(Some));
-}
-
-#[test]
-fn a_hand_that_obeys_passes_the_movement_check() {
-    let outcome = checked(1, |_, pose| pose.map_or(&OPEN, posed)).unwrap();
-    assert!(outcome.matched.is_some() && outcome.liveness == Liveness::Checked, "{outcome:?}");
-}
-
-#[test]
-fn a_still_a_hand_that_leaves_and_a_swapped_palm_fail_the_movement_check() {
-    let (empty, other) = (Shot::new(2).empty(), STRANGER.render(&Shot::new(2)).frame);
-    let outcomes =
-        [checked(2, |_, _| &OPEN), checked(3, |_, _| &empty), checked(4, |_, pose| pose.map(posed).unwrap_or(&other))]
-            .map(Result::unwrap);
-    assert!(outcomes.iter().all(|outcome| outcome.matched.is_none() && outcome.liveness == Liveness::Failed));
-    assert_eq!(outcomes.map(|outcome| outcome.fault), [Fault::TooSlow, Fault::HandLost, Fault::OtherPalm].map(Some));
-}
-
-#[test]
-fn a_hand_that_is_deleted_during_its_movement_check_is_not_matched() {
-    let outcome = checked(1, |host, pose| {
-        host.hands.clear();
-        pose.map_or(&OPEN, posed)
-    });
-    assert_eq!(outcome, Err(Error::UnknownName("owner".into())));
 }
 
 #[test]
@@ -109,6 +69,18 @@ fn an_enrolment_asks_for_other_views_and_finishes_without_them() {
     assert!(told(Instruction::Tilt) && (told(Instruction::Nearer) || told(Instruction::Further)));
     assert!(host.told.is_sorted_by(|a, b| a.progress <= b.progress + 0.25));
     assert!(host.hands[0].references() > 1);
+}
+
+#[test]
+fn nothing_is_enrolled_that_its_open_palm_would_not_match() {
+    let smeared = OWNER.render(&Shot { blur: 3.4, noise: 0.0, ..Shot::new(2) }).frame;
+    let covered = [Pose::Fist, Pose::One, Pose::Two, Pose::Three, Pose::Thumb, Pose::Back].map(posed);
+    for frame in covered.into_iter().chain([&smeared]) {
+        let mut host = Host { rate: Some(1.0), ..Host::default() };
+        assert_eq!(host.enrol("owner", None, &[frame]).unwrap_err().code(), "unusable");
+        let filmed = host.film(Attempt::enrol(request(1), name("owner"), Vec::new(), Authority::Nobody), |_| frame);
+        assert_eq!(filmed.unwrap_err().code(), "no-capture");
+    }
 }
 
 #[test]

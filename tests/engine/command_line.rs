@@ -144,6 +144,37 @@ fn a_hand_is_enrolled_verified_identified_and_deleted() {
 }
 
 #[test]
+fn clips_enrol_verify_and_are_evaluated_through_the_cameras_capture() {
+    let user = User::new();
+    let clip = |name: &str, options: &[&str]| {
+        let file = user.path(&format!("set/{name}.y4m"));
+        fs::create_dir_all(Path::new(&file).parent().unwrap()).unwrap();
+        user.run(&[&["synth", "clip", &file, "--fps", "6"], options].concat());
+        file
+    };
+    let [own, other] = ["1", "2"].map(|person| {
+        clip(&format!("{person}/a"), &["--person", person]);
+        clip(&format!("{person}/b"), &["--person", person, "--shot", "2", "--seconds", "2"])
+    });
+    user.refused(&["enrol", "one", &own], "3 s or more");
+    assert_eq!(user.json(&["enrol", "one", &user.path("set/1/a.y4m")])["references"], 2);
+    assert_eq!([&own, &other].map(|clip| user.run(&["verify", "one", clip]).code), [0, 1]);
+    let piped = Command::new(env!("CARGO_BIN_EXE_palmaris"))
+        .args(["identify", "-", "--gallery", &user.path("gallery")])
+        .stdin(fs::File::open(&own).unwrap())
+        .output();
+    assert!(piped.unwrap().stdout.starts_with(b"Identified one"));
+    assert_eq!(user.json(&["eval", &user.path("set")])["methods"]["palm"]["rank1"], 1.0);
+
+    user.refused(&["verify", "one", &clip("fist", &["--pose", "fist", "--seconds", "2"])], "open the hand");
+    user.refused(&["verify", "one", &own, "a1.png"], "a clip is taken alone");
+    fs::write(user.path("it's.mov"), b"\0\0\0\x14ftypqt  \0\0\0\0").unwrap();
+    user.refused(&["verify", "one", &user.path("it's.mov")], r"it'\''s.mov' -pix_fmt yuv420p clip.y4m");
+    fs::write(user.path("bad.y4m"), "YUV4MPEG2 W99999 H99999\n").unwrap();
+    user.refused(&["verify", "one", &user.path("bad.y4m")], "larger than 8K");
+}
+
+#[test]
 fn every_calibrated_method_refuses_gloves_and_the_shadow_of_blinds() {
     let (user, hand) = (User::new(), Person::new(2).hand(Side::Right));
     let [glove, blinds] = ["glove.png", "blinds.png"].map(|name| user.path(name));

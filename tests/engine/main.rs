@@ -9,6 +9,7 @@ mod docs;
 mod gallery;
 mod golden;
 mod host;
+mod movement;
 mod palm;
 mod recogniser;
 mod synth;

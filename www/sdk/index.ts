@@ -1,4 +1,4 @@
-// The public API. `./element` adds <palmaris-capture>.
+// The public API. `./element` adds <palmaris-capture>, and `./testing` a fake camera.
 
 /// <reference lib="dom" preserve="true" />
 

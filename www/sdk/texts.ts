@@ -15,6 +15,7 @@ const INSTRUCTIONS: Record<Instruction, string> = {
   tilt: "Tilt your palm a little",
   "tilt-back": "Tilt it the other way",
   pose: "Make this pose",
+  slower: "Once more, slowly, from an open hand",
 };
 
 const POSES: Record<Pose, string> = {
@@ -31,7 +32,7 @@ const FAULTS: Record<Fault, string> = {
   "wrong-pose": "The movement check saw another pose than the one it asked for.",
   "too-slow": "The movement check did not see the pose in time.",
   "hand-lost": "The hand left the view during the movement check.",
-  "other-palm": "The palm no longer matched after the movement check.",
+  "other-palm": "The enrolled palm was not seen to make the movements. Move slowly, with your palm to the camera.",
 };
 
 /** Every word that `<palmaris-capture>` shows, apart from error messages. */

@@ -1,13 +1,13 @@
 // The three buttons.
 
 import { html, render } from "lit";
-import { type Gallery, type Outcome, PalmarisError, type Pose, TEXTS } from "palmaris";
+import { type CaptureOptions, type Gallery, type Outcome, PalmarisError, type Pose, stopCamera, TEXTS } from "palmaris";
 import { holdDownloads, saveEverything } from "../offline/page";
 import { byId } from "../site/dom";
 import type { Access } from "./access";
 import { chosenMethods } from "./methods";
 import { enrolled, type Message, recognised, show } from "./result";
-import { captureOptions, chooseSource, currentSource, refreshCameras } from "./sources";
+import { captureOptions, chooseSource, currentSource, refreshCameras, showLive } from "./sources";
 
 const ACTIONS = ["enrol", "verify", "identify"] as const;
 const POSES: Pose[] = ["fist", "thumb", "one", "two", "three", "back"];
@@ -20,7 +20,7 @@ export function startAttempts(gallery: Gallery, access: Access) {
     running = new AbortController();
     const pressed = document.activeElement as HTMLElement | null;
     setBusy(true);
-    show({ lines: [currentSource() === "camera" ? "Getting ready…" : "Reading the palm…"] });
+    show({ lines: [currentSource() === "photos" ? "Reading the palm…" : "Getting ready…"] });
     try {
       await access.open();
       show(await work(running.signal));
@@ -34,8 +34,14 @@ export function startAttempts(gallery: Gallery, access: Access) {
   }
 
   async function attempt(action: (typeof ACTIONS)[number], signal: AbortSignal): Promise<Message> {
+    const options = { ...(await captureOptions(gallery)), ...chosenMethods(), signal };
+    return attemptWith(action, options).finally(
+      () => options.source instanceof MediaStream && stopCamera(options.source),
+    );
+  }
+
+  async function attemptWith(action: (typeof ACTIONS)[number], options: CaptureOptions): Promise<Message> {
     const name = byId<HTMLInputElement>("name").value;
-    const options = { ...(await captureOptions(action === "enrol")), ...chosenMethods(), signal };
     if (action === "enrol") {
       const skipPoses = [...byId("poses").querySelectorAll<HTMLInputElement>(":checked")].map(
         ({ value }) => value as Pose,
@@ -47,7 +53,7 @@ export function startAttempts(gallery: Gallery, access: Access) {
       };
       return { ...enrolled(result), offers: result.alsoEnrolledAs ? { Undo: () => run(undo) } : {} };
     }
-    const movementCheck = byId<HTMLInputElement>("movement").checked && !options.source;
+    const movementCheck = byId<HTMLInputElement>("movement").checked && !Array.isArray(options.source);
     const outcome = await (action === "verify"
       ? gallery.verify(name, { ...options, method: undefined, movementCheck })
       : gallery.identify({ ...options, movementCheck }));
@@ -92,8 +98,10 @@ export function startAttempts(gallery: Gallery, access: Access) {
   byId("cancel").addEventListener("click", () => running?.abort());
   gallery.on("camera", (stream) => {
     byId("tool").classList.toggle("live", !!stream);
+    showLive(!!stream);
     if (!stream) return;
-    show({ lines: ["Follow the instruction in the picture. It captures by itself."] });
+    const who = currentSource() === "samples" ? "This synthetic hand follows" : "Follow";
+    show({ lines: [`${who} the instruction in the picture. It captures by itself.`] });
     byId("camera").parentElement?.scrollIntoView({ block: "nearest" });
     refreshCameras();
   });

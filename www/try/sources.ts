@@ -1,7 +1,7 @@
 // Where the hand comes from: the camera, the visitor's photos, or a synthetic person.
 
 import { html, nothing, render } from "lit";
-import { type CaptureOptions, listCameras, PalmarisError } from "palmaris";
+import { type CaptureOptions, type Gallery, listCameras, PalmarisError } from "palmaris";
 import { byId } from "../site/dom";
 import { fullEngine } from "../site/engine";
 import { onFiles } from "../site/files";
@@ -22,7 +22,7 @@ type Sample = (typeof SAMPLES)[number];
 
 let photos: File[] = [];
 let addresses: string[] = [];
-/** Every picture of a sample is a new shot, in another room and light. */
+/** Every attempt with a sample is a new shot, in another room and light. */
 let shot = 0;
 
 const radio = (source: Source) => byId("sources").querySelector(`[value=${source}]`) as HTMLInputElement;
@@ -31,19 +31,25 @@ export const currentSource = () => SOURCES.find((source) => radio(source).checke
 
 export function chooseSource(chosen: Source) {
   radio(chosen).checked = true;
-  for (const source of SOURCES) byId(source).hidden = source !== chosen;
+  showLive(false);
   if (chosen === "samples") paintMissing().catch((error) => show({ tone: "problem", lines: [error.message] }));
 }
 
-/** What the chosen source gives an attempt. */
-export async function captureOptions(enrolling: boolean): Promise<CaptureOptions> {
+/** A sample is filmed, so the live view takes its pane's place meanwhile. */
+export function showLive(live: boolean) {
+  for (const source of SOURCES) byId(source).hidden = source !== (live ? "camera" : currentSource());
+}
+
+/** What the chosen source gives an attempt. A stream is the caller's to stop. */
+export async function captureOptions(gallery: Gallery): Promise<CaptureOptions> {
   if (currentSource() === "camera") return { camera: byId<HTMLSelectElement>("cameras").value };
   if (currentSource() === "photos") {
     if (photos.length === 0) throw new PalmarisError("invalid", "Choose, drop or paste a photo of a palm first.");
     return { source: photos };
   }
   const sample = SAMPLES[Number(byId("samples").querySelector<HTMLInputElement>(":checked")?.value)] as Sample;
-  return { source: await Promise.all(Array.from({ length: enrolling ? 3 : 1 }, () => paint(sample))) };
+  const { fakeCamera } = await import("palmaris/testing").catch(() => Promise.reject(new PalmarisError("download")));
+  return { source: await fakeCamera(gallery, { ...sample, shot: ++shot }) };
 }
 
 /** Offers the cameras by name too, once the browser tells them. */
@@ -69,13 +75,10 @@ function takePhotos(files: File[]) {
   chooseSource("photos");
 }
 
-async function paint(sample: Sample): Promise<Blob> {
+async function paint(sample: Sample) {
   const file = await (await fullEngine()).call("samplePhoto", sample.person, sample.left, ++shot);
-  const photo = new Blob([file as BlobPart], { type: "image/png" });
-  URL.revokeObjectURL(sample.picture);
-  sample.picture = URL.createObjectURL(photo);
+  sample.picture = URL.createObjectURL(new Blob([file as BlobPart], { type: "image/png" }));
   drawSamples();
-  return photo;
 }
 
 async function paintMissing() {

@@ -83,6 +83,7 @@ pub fn read_file(path: &Path) -> palmaris::Result<Vec<u8>> {
 }
 
 pub fn read_frame(path: &Path) -> palmaris::Result<Frame> {
+    crate::clip::refuse_video(path)?;
     Frame::decode(&read_file(path)?)
 }
 

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod choice;
+mod clip;
 mod compare;
 mod context;
 mod eval;

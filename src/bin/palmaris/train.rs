@@ -7,11 +7,13 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use anyhow::{Context as _, ensure};
+use palmaris::capture::Still;
 use palmaris::eval::{Entry, Failure, Manifest};
 use palmaris::hand::Networks;
 use palmaris::methods::{Extracted, Extractor, MethodSpec, Models};
 use palmaris::{Input, Sample};
 
+use crate::clip::{Clip, is_clip};
 use crate::context::{Context, in_parallel, read_file};
 use crate::thermal::{Reading, Source};
 
@@ -127,6 +129,14 @@ impl Images<'_> {
     pub fn extract(&self, entry: &Entry, extractor: &Extractor) -> Extracted {
         let [path, thermal] = [&entry.path, &entry.thermal].map(|name| self.folder.join(name));
         let thermal = (!entry.thermal.is_empty()).then_some(thermal.as_path());
+        if let Some(networks) = self.networks.filter(|_| is_clip(&path)) {
+            return match Clip::open(&path).and_then(|clip| clip.first_view(networks)) {
+                Ok(Still { frame, hand, palm }) => {
+                    extractor.extract(&Sample::new(&frame, self.input, self.networks).with(hand).with(palm))
+                }
+                Err(error) => extractor.failed(&error.to_string()),
+            };
+        }
         match (Source { path: &path, thermal, reading: self.reading }).read() {
             Ok(frame) => extractor.extract(&Sample::new(&frame, self.input, self.networks)),
             Err(error) => extractor.failed(&error.to_string()),

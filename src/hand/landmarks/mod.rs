@@ -2,6 +2,7 @@
 
 mod detector;
 mod facing;
+mod fingers;
 #[cfg(feature = "install")]
 pub mod install;
 mod network;
@@ -11,6 +12,7 @@ pub mod package;
 mod window;
 
 pub use detector::DetectorView;
+pub use fingers::Fingers;
 use glam::{Vec2, Vec3};
 use image::{Rgb, RgbImage};
 pub use networks::Networks;
@@ -85,6 +87,11 @@ impl Landmarks {
     pub fn thumb_on_right(&self) -> bool {
         let wrist = self.points[WRIST];
         (self.points[KNUCKLES[3]] - wrist).perp_dot(self.points[KNUCKLES[0]] - wrist) > 0.0
+    }
+
+    /// Which hand it is, if this is its palm.
+    pub fn palm_side(&self) -> Side {
+        if self.thumb_on_right() { Side::Right } else { Side::Left }
     }
 
     /// The belief that the palm is towards the camera, from 0 to 1.

@@ -1,15 +1,17 @@
 //! The palm, cut out and brought to one size, direction and side.
 
+mod flow;
 mod merge;
 mod placement;
 mod skin;
 
+pub use flow::{Aligner, Flow};
 use glam::Affine2;
 use image::DynamicImage;
-pub use placement::{outline, span, to_frame};
+pub use placement::{fit as fit_affine, outline, span, to_frame};
 
 use super::silhouette::seeded::Outlines;
-use super::{Landmarks, Quality, Side};
+use super::{Landmarks, Quality, Side, texture};
 use crate::frame::{Frame, Mask, Plane};
 use crate::{Error, Input, Result, Sample, Stage};
 
@@ -44,10 +46,28 @@ impl Patch {
     fn of_hand(sample: &Sample) -> Result<Self> {
         let landmarks = sample.get::<Landmarks>()?;
         let to_frame = placement::to_frame(&landmarks);
-        let side = if landmarks.thumb_on_right() { Side::Right } else { Side::Left };
         let clear = skin::inside(sample.frame(), &*sample.get::<Outlines>()?, to_frame)
             .and(&skin::uncovered(&landmarks, to_frame));
-        Ok(Self::cut(sample.frame(), to_frame, Some(side), &clear, &placement::PALM))
+        Ok(Self::cut(sample.frame(), to_frame, Some(landmarks.palm_side()), &clear, &placement::PALM))
+    }
+
+    /// The inner palm, without tracing the hand's outline. It takes a fraction of the time, so it suits every frame.
+    pub fn quick(frame: &Frame, landmarks: &Landmarks) -> Self {
+        let to_frame = placement::to_frame(landmarks);
+        Self::cut(
+            frame,
+            to_frame,
+            Some(landmarks.palm_side()),
+            &skin::in_frame(frame, to_frame),
+            &placement::INNER_PALM,
+        )
+    }
+
+    /// Without its shading, and with the same contrast everywhere, so that faint lines count as much as a finger's edge.
+    pub fn texture(&self) -> Self {
+        let detail = texture::flatten(&self.levels, texture::SHADING);
+        let contrast = detail.map(|level| level * level).blur(5.0);
+        Self { levels: detail.zip(&contrast, |level, power| level / (power.sqrt() + 2e-4)), ..self.clone() }
     }
 
     /// The palm of a sample, unless it cannot be compared at all.

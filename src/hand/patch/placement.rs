@@ -48,10 +48,13 @@ pub static PALM: LazyLock<Mask> = LazyLock::new(|| {
     })
 });
 
+/// The same without its rim, which may lie beside the hand.
+pub static INNER_PALM: LazyLock<Mask> = LazyLock::new(|| Mask::above(&PALM.to_plane().blur(3.0), 0.96));
+
 /// Maps the patch's pixels into the frame.
 pub fn to_frame(landmarks: &Landmarks) -> Affine2 {
     let step = SPAN / SIDE as f32;
-    fit(&MEAN_HAND.map(|(joint, mean)| (mean, landmarks.points[joint])))
+    fit(MEAN_HAND.iter().map(|&(joint, mean)| (mean, landmarks.points[joint], 1.0)))
         * Affine2::from_scale_angle_translation(Vec2::splat(step), 0.0, CORNER + step / 2.0)
 }
 
@@ -66,16 +69,16 @@ pub fn span(to_frame: Affine2) -> f32 {
     SIDE as f32 * to_frame.matrix2.determinant().abs().sqrt()
 }
 
-/// The least-squares affine map from the first point of each pair to the second.
-fn fit(pairs: &[(Vec2, Vec2)]) -> Affine2 {
-    let count = pairs.len() as f32;
-    let from_centre = pairs.iter().map(|pair| pair.0).sum::<Vec2>() / count;
-    let to_centre = pairs.iter().map(|pair| pair.1).sum::<Vec2>() / count;
+/// The least-squares affine map from the first point of each pair to the second. Each pair comes with its weight.
+pub fn fit(pairs: impl Iterator<Item = (Vec2, Vec2, f32)> + Clone) -> Affine2 {
+    let total: f32 = pairs.clone().map(|pair| pair.2).sum();
+    let from_centre = pairs.clone().map(|pair| pair.0 * pair.2).sum::<Vec2>() / total;
+    let to_centre = pairs.clone().map(|pair| pair.1 * pair.2).sum::<Vec2>() / total;
     let outer = |a: Vec2, b: Vec2| Mat2::from_cols(a * b.x, a * b.y);
     let (mut spread, mut cross) = (Mat2::ZERO, Mat2::ZERO);
-    for &(from, to) in pairs {
-        spread += outer(from - from_centre, from - from_centre);
-        cross += outer(to - to_centre, from - from_centre);
+    for (from, to, weight) in pairs {
+        spread += outer((from - from_centre) * weight, from - from_centre);
+        cross += outer((to - to_centre) * weight, from - from_centre);
     }
     let linear = cross * spread.inverse();
     Affine2::from_mat2_translation(linear, to_centre - linear * from_centre)

@@ -25,10 +25,13 @@ pub fn exposed(levels: &Plane) -> Mask {
     Mask::from_fn(SIDE, SIDE, |x, y| glare[(x, y)] < GLARE)
 }
 
+pub fn in_frame(frame: &Frame, to_frame: Affine2) -> Mask {
+    Mask::from_fn(SIDE, SIDE, |x, y| frame.contains(to_frame.transform_point2(pixel(x, y))))
+}
+
 /// The pixels well inside both the frame and the hand. Its rim is shaded much alike on every hand, and so is left out.
 pub fn inside(frame: &Frame, hand: &Outlines, to_frame: Affine2) -> Mask {
-    let in_frame = Mask::from_fn(SIDE, SIDE, |x, y| frame.contains(to_frame.transform_point2(pixel(x, y))));
-    Mask::above(&hand.mask_in(SIDE, SIDE, to_frame).and(&in_frame).to_plane().blur(1.0), 0.93)
+    Mask::above(&hand.mask_in(SIDE, SIDE, to_frame).and(&in_frame(frame, to_frame)).to_plane().blur(1.0), 0.93)
 }
 
 /// The pixels that no folded thumb or finger lies over.

@@ -31,6 +31,9 @@ pub struct Layer<'a> {
 }
 
 impl Code {
+    /// A cell's side, in the patch's pixels.
+    pub const STEP: f32 = (crate::hand::patch::SIDE / CELLS) as f32;
+
     /// Whether it has the right lengths, which a code that was read from outside may not.
     pub fn is_valid(&self) -> bool {
         self.signs.len() == LAYERS * CELLS * CELLS && self.skin.len() == CELLS * CELLS / 8

@@ -6,6 +6,7 @@ use super::code::{CELLS, Code, LAYERS, Layer};
 use super::surface::{Placed, Surface, Target};
 use super::tree::{self, Fit};
 use super::warp::{BLOCK, BLOCKS, Warp, direction_steps};
+use crate::frame::Plane;
 
 const MIDDLE: usize = 1;
 const COARSE: usize = 2;
@@ -53,6 +54,20 @@ impl Alignment {
         let warp = moved(&warp, &middle);
         let [fine, coarse] = [0, COARSE].map(|layer| fit(reference.layer(layer), &target(layer), &warp));
         Self { warp, fits: [fine, middle, coarse] }
+    }
+
+    /// For each of the reference's cells, its agreeing minus its disagreeing bits, as a share of them all.
+    pub fn agreement(&self, reference: &Code, probe: &Code) -> Plane {
+        let bits = direction_steps(self.warp.turn());
+        let rows: [_; CELLS] = std::array::from_fn(|y| self.warp.row(y));
+        Plane::from_fn(CELLS, CELLS, |x, y| {
+            let at = Some(nearest(rows[y](x)).as_uvec2()).filter(|at| (at.max_element() as usize) < CELLS);
+            let differing = |layer| {
+                let (own, at) = (reference.layer(layer).cell(x, y)?, at?);
+                Some((own.rotate_left(bits) ^ probe.layer(layer).cell(at.x as usize, at.y as usize)?).count_ones())
+            };
+            (0..LAYERS).filter_map(differing).map(|bits| 1.0 - bits as f32 / 4.0).sum::<f32>() / LAYERS as f32
+        })
     }
 }
 

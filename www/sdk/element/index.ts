@@ -11,6 +11,7 @@ import {
   type Outcome,
   openGallery,
   PalmarisError,
+  type Pose,
   type RecogniseOptions,
   TEXTS,
   type Texts,
@@ -54,6 +55,8 @@ export class PalmarisCapture extends LitElement {
   declare private guidance?: Guidance;
   declare private running?: AbortController;
   declare private result?: string;
+  /** Whether the hand was in the right half of the frame when the pose was asked for. */
+  #handOnRight = false;
   #unlisten: (() => void)[] = [];
 
   /** Runs the capture, as the button does. It ends with a `palmaris-result` or a `palmaris-error` event. */
@@ -104,6 +107,8 @@ export class PalmarisCapture extends LitElement {
   }
 
   protected override willUpdate(changed: PropertyValues) {
+    const knuckle = this.guidance?.joints[9];
+    if (knuckle && !(changed.get("guidance") ?? this.guidance)?.pose) this.#handOnRight = knuckle[0] > 0.5;
     if (changed.has("gallery") && !this.running) this.#listen(this.gallery);
   }
 
@@ -112,6 +117,7 @@ export class PalmarisCapture extends LitElement {
     const video = this.renderRoot.querySelector("video");
     // People expect a camera that faces them to act as a mirror.
     const mirrored = stream?.getVideoTracks()[0]?.getSettings().facingMode !== "environment";
+    const again = guidance?.instruction === "slower" ? html`<small>${this.#text("slower")}</small>` : nothing;
     return html`
       <div class="stage" part="stage">
         <slot ?hidden=${!!stream}>${posePicture("open")}</slot>
@@ -120,9 +126,9 @@ export class PalmarisCapture extends LitElement {
           ${guidance && video ? overlay(guidance, video.videoWidth, video.videoHeight) : nothing}
         </div>
         ${guidance?.joints.length === 0 && !guidance.pose ? html`<div class="ghost">${posePicture("open")}</div>` : nothing}
-        ${guidance?.pose ? html`<div class="pose" part="pose">${posePicture(guidance.pose)}</div>` : nothing}
+        ${guidance?.pose ? this.#movement(guidance.pose, mirrored) : nothing}
         <div class="sign" part="sign" ?hidden=${!stream && !running}>
-          <p aria-live="polite">${this.#text(guidance?.pose ?? guidance?.instruction ?? "loading")}</p>
+          <p aria-live="polite">${this.#text(guidance?.pose ?? guidance?.instruction ?? "loading")}${again}</p>
           <progress aria-label=${this.#text("progress")} .value=${guidance?.progress ?? 0}></progress>
         </div>
       </div>
@@ -137,6 +143,13 @@ export class PalmarisCapture extends LitElement {
           : nothing
       }
     `;
+  }
+
+  /** It stands in the corner that is further from the hand. */
+  #movement(pose: Pose, mirrored: boolean): TemplateResult {
+    const moving = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const side = this.#handOnRight === mirrored ? "" : "left";
+    return html`<div class="pose ${side}" part="pose">${posePicture(pose, moving)}</div>`;
   }
 
   #listen(gallery?: Gallery | string | null) {

@@ -83,6 +83,10 @@ export const styles = css`
     font-weight: 600;
     line-height: 1.25;
   }
+  .sign small {
+    display: block;
+    font-weight: 400;
+  }
   .pose {
     position: absolute;
     inset: 0.75rem 0.75rem auto auto;
@@ -91,6 +95,9 @@ export const styles = css`
     border-radius: 0.8rem;
     color: var(--mark);
     background: var(--gap);
+  }
+  .pose.left {
+    inset: 0.75rem auto auto 0.75rem;
   }
   .pose svg {
     display: block;

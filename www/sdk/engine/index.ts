@@ -27,6 +27,7 @@ type Functions = Callable<typeof Wasm> &
   Callable<Wasm.Recogniser, "recogniser."> &
   Callable<Wasm.Pair, "pair."> &
   Callable<Wasm.Classroom, "classroom."> &
+  Callable<Wasm.Actor, "actor."> &
   Callable<Wasm.Lab, "lab."> &
   Callable<Wasm.Collection, "collection.">;
 

@@ -1,6 +1,6 @@
 //! Bringing the recogniser what it asks for: pictures from files, and records from the gallery file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -10,12 +10,13 @@ use palmaris::recogniser::{Attempt, Need, QualityGate, Reply, Request, Source, S
 
 use super::store::{GalleryFile, Lock, Store};
 use crate::choice::Choice;
+use crate::clip::{Clip, is_clip};
 use crate::context::{Context, Matching, in_parallel};
 use crate::thermal::Pairs;
 
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// One or more pictures of the same hand
+    /// One or more pictures of the same hand, or one .y4m clip, which - reads from standard input
     #[arg(required_unless_present = "thermal", value_name = "IMAGE")]
     images: Vec<PathBuf>,
     #[command(flatten)]
@@ -28,9 +29,10 @@ pub struct Inputs {
     pairs: Pairs,
 }
 
-/// The gallery as it was last read. While it is locked, that is all of it.
+/// The clip that is being played, and the gallery as it was last read. While it is locked, that is all of it.
 #[derive(Default)]
 struct Opened {
+    clip: Option<Clip>,
     store: Option<Store>,
     index: Option<Arc<Index>>,
     lock: Option<Lock>,
@@ -41,13 +43,20 @@ impl Inputs {
     pub fn request(&self) -> anyhow::Result<Request> {
         let mut random = [0; 16];
         getrandom::fill(&mut random).map_err(|cause| anyhow!("cannot make a random id: {cause}"))?;
+        let stills = Source::Stills(self.pairs.sources(&self.images)?.len());
         Ok(Request {
             choice: self.choice.read(self.pairs.spectra(&self.images))?,
             threshold: self.matching.threshold,
-            movement_check: false,
             rate_limit: false,
-            ..Request::new(Source::Stills(self.pairs.sources(&self.images)?.len()), random)
+            ..Request::new(self.clip().map_or(stills, |_| Source::Clip), random)
         })
+    }
+
+    fn clip(&self) -> Option<&Path> {
+        match &self.images[..] {
+            [only] if is_clip(only) => Some(only),
+            _ => None,
+        }
     }
 
     /// Takes an attempt to its end. Until it wants to write, only the `wanted` hands are kept in memory.
@@ -83,6 +92,7 @@ impl Inputs {
         match need {
             Need::Networks => return Ok(Reply::Networks(context.shared_networks(self.matching.input)?.cloned())),
             Need::Stills(gate) => return self.stills(&gate, context),
+            Need::Camera { .. } | Need::Frame { .. } => return self.play(need, &mut opened.clip),
             _ => {}
         }
         let store = match &mut opened.store {
@@ -105,8 +115,20 @@ impl Inputs {
                 opened.lock.as_ref().context("the gallery is not locked")?.write(store)?;
                 Reply::Done
             }
-            _ => bail!("the command line has no camera, and keeps no count of failures"),
+            _ => bail!("the command line keeps no count of failures"),
         })
+    }
+
+    fn play(&self, need: Need, clip: &mut Option<Clip>) -> anyhow::Result<Reply> {
+        let path = &self.images[0];
+        let reply = match (need, clip.as_mut()) {
+            (Need::Frame { size }, Some(clip)) => clip
+                .next(size)
+                .map(|next| next.map_or(Reply::End, |(frame, scale, time)| Reply::Frame { frame, scale, time })),
+            (Need::Camera { on: true }, _) => Clip::open(path).map(|opened| *clip = Some(opened)).map(|()| Reply::Done),
+            _ => Ok(Reply::Done),
+        };
+        reply.with_context(|| path.display().to_string())
     }
 
     fn stills(&self, gate: &QualityGate, context: &Context) -> anyhow::Result<Reply> {

@@ -1,0 +1,96 @@
+//! Whether a palm moves as skin does.
+//!
+//! Folding the fingers cups the palm and draws the ball of the thumb across it, so its lines move against each other. A
+//! picture of the palm only moves as a whole, whatever fingers move beside it. Only the part that matches the enrolment
+//! counts, since a helper's own skin flexes round a print.
+
+use glam::{Affine2, Vec2};
+
+use crate::frame::Plane;
+use crate::gallery::{Enrolment, Presentation};
+use crate::hand::Patch;
+use crate::hand::patch::{Aligner, Flow, SIDE, fit_affine};
+use crate::methods::palm::{Alignment, Code, Encoder, Warp};
+
+/// Skin also creases and shades anew. What stays more alike than this is a picture, even if that was bent.
+const MAX_LIKENESS: f32 = 0.92;
+/// A pose hides or creases much of the palm, so one that leaves more than this share as it was is only drawn.
+const MAX_INTACT: f32 = 0.75;
+/// With less of the enrolled palm in view than this, what aligns may do so by chance.
+const MIN_WEIGHT: f32 = 0.015;
+
+/// What one frame shows of a palm's movement.
+#[derive(Debug, Clone, Copy)]
+pub struct Flexion {
+    /// How much better the texture correlates when its parts may move freely than when it moves as one flat piece.
+    pub gain: f32,
+    /// The share of the palm that is the enrolled one and still plainly in view.
+    pub weight: f32,
+}
+
+/// One frame's palm.
+pub struct Palm {
+    pub patch: Patch,
+    pub presentation: Presentation,
+}
+
+impl Palm {
+    pub fn new(patch: Patch) -> Self {
+        Self { presentation: Presentation::from_iter([patch.clone()]), patch }
+    }
+
+    fn code(&self) -> Code {
+        self.presentation.codes(&Encoder::default())[0].clone()
+    }
+}
+
+/// The open palm that a movement starts from.
+pub struct OpenPalm {
+    aligner: Aligner,
+    code: Code,
+    skin: Plane,
+    /// From 0 to 1, how surely each pixel shows the enrolled palm.
+    enrolled: Plane,
+}
+
+impl OpenPalm {
+    pub fn new(palm: &Palm, enrolment: &Enrolment) -> Self {
+        let (skin, cells) = (palm.patch.skin.to_plane(), enrolment.agreement(&palm.presentation).blur(3.0));
+        // By chance, the bits of a region of this size agree by up to 0.2.
+        let sureness = cells.warp(SIDE, SIDE, |at| at / Code::STEP).map(|share| ((share - 0.2) / 0.25).clamp(0.0, 1.0));
+        let enrolled = sureness.zip(&skin, |sureness, skin| sureness * skin);
+        Self { aligner: Aligner::new(&palm.patch.texture()), code: palm.code(), skin, enrolled }
+    }
+
+    /// There is none if too little of the palm can be aligned.
+    pub fn flexion(&self, palm: &Palm, is_in_pose: bool) -> Option<Flexion> {
+        let blocks = Alignment::new(&self.code, &palm.code()).warp.0.into_iter().enumerate();
+        let start = fit_affine(blocks.map(|(block, at)| (Warp::origin(block) * Code::STEP, at * Code::STEP, 1.0)));
+        let levels = palm.patch.texture().levels;
+        let flow = self.aligner.follow(&levels, start);
+        let free = self.aligner.likeness(&levels, &flow);
+        // Under a finger nothing is alike, and a helper's main lines are alike only roughly.
+        let weights = free.zip(&self.enrolled, |likeness, enrolled| likeness.max(0.0).powi(8) * enrolled);
+        let weight = Some(mean(&weights, &self.skin)).filter(|&weight| weight >= MIN_WEIGHT)?;
+        let intact = mean(&free.map(|likeness| ((likeness - 0.5) / 0.3).clamp(0.0, 1.0)), &self.skin);
+        if mean(&free, &self.skin) > MAX_LIKENESS || is_in_pose && intact > MAX_INTACT {
+            return Some(Flexion { gain: 0.0, weight });
+        }
+        let flat = self.aligner.likeness(&levels, &Aligner::flow_of(flattened(&flow, &weights)));
+        Some(Flexion { gain: mean(&free.zip(&flat, |free, flat| free - flat), &weights), weight })
+    }
+}
+
+fn mean(values: &Plane, weights: &Plane) -> f32 {
+    values.zip(weights, |value, weight| value * weight).mean() / weights.mean()
+}
+
+/// The affine map that most of a flow follows. Each round gives less weight to what strayed from the last.
+fn flattened([xs, ys]: &Flow, weights: &Plane) -> Affine2 {
+    let grid = (0..SIDE).step_by(4).flat_map(|y| (0..SIDE).step_by(4).map(move |x| (x, y)));
+    let pairs = grid.map(|at| (Vec2::new(at.0 as f32, at.1 as f32), Vec2::new(xs[at], ys[at]), weights[at]));
+    (0..3).fold(fit_affine(pairs.clone()), |map, _| {
+        let trust = |from: Vec2, to: Vec2| (1.0 + map.transform_point2(from).distance_squared(to)).powi(-2);
+        fit_affine(pairs.clone().map(|(from, to, weight)| (from, to, weight * trust(from, to))))
+    })
+}
