@@ -40,7 +40,7 @@ pub enum Error {
     UnknownName(String),
     #[error("nobody is enrolled yet: enrol a hand first")]
     EmptyGallery,
-    #[error("\"{name}\" already has this {hand}: add a room to it after verifying, or delete it first")]
+    #[error("\"{name}\" already has this hand, as its {hand}: verify to add a room to it, or delete it first")]
     AlreadyEnrolled { name: String, hand: String },
     /// The caller has no authority for this. The text is the whole message.
     #[error("{0}")]

@@ -1,7 +1,7 @@
 //! Waiting for good frames, and collecting them into a burst.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec2;
 
@@ -24,11 +24,15 @@ const STILL_FOR: f64 = 0.12;
 const PATIENCE: f64 = 2.5;
 /// From then on a frame of this quality will do.
 const ENOUGH: u8 = 35;
+/// How many examined frames show what this camera usually gives.
+const MEMORY: usize = 40;
 
 /// A few frames of one palm in one pose, merged.
 pub struct Burst {
     pub view: Patch,
     pub hand: Landmarks,
+    /// Whether most of the latest frames showed the palm's lines. If not, this is a lucky moment that will not come again.
+    pub is_typical: bool,
 }
 
 #[derive(Default)]
@@ -44,6 +48,8 @@ pub struct BurstCollector {
     /// For how long each instruction has been needed since the last flawless frame.
     needed: BTreeMap<Instruction, f64>,
     ready: bool,
+    /// Whether each of the latest examined frames showed lines.
+    clear: VecDeque<bool>,
 }
 
 impl BurstCollector {
@@ -100,7 +106,9 @@ impl BurstCollector {
         self.ready = false;
         let mut patches = std::mem::take(&mut self.patches);
         patches.sort_by_key(|(quality, _)| Reverse(*quality));
-        Ok(Burst { view: patches[0].1.merged_with(patches[1..].iter().map(|(_, patch)| patch)), hand: hand.clone() })
+        let view = patches[0].1.merged_with(patches[1..].iter().map(|(_, patch)| patch));
+        let is_typical = 2 * self.clear.iter().filter(|&&clear| clear).count() >= self.clear.len();
+        Ok(Burst { view, hand: hand.clone(), is_typical })
     }
 
     fn is_waived(&self, fault: Instruction) -> bool {
@@ -128,6 +136,8 @@ impl BurstCollector {
         let (Ok(quality), Ok(patch)) = (sample.get::<Quality>(), sample.get::<Patch>()) else {
             return faults.push(Instruction::HoldStill);
         };
+        self.clear.push_front(quality.flaw != Some(Flaw::Blurred));
+        self.clear.truncate(MEMORY);
         faults.extend(quality.flaw.map(Instruction::from));
         let will_do = quality.usable && quality.value >= ENOUGH && quality.flaw != Some(Flaw::Blurred);
         if faults.is_empty() {

@@ -118,11 +118,10 @@ impl Check {
         let seen = bend.and_then(|bend| Some((self.enrolled_palm(video, hand)?.0, bend)));
         let (movement, open) =
             self.movement.get_or_insert_with(|| (Movement::default(), OpenPalm::new(open, &self.enrolment)));
-        let pose = self.rest.read(hand).filter(|&pose| pose != Pose::Open);
-        movement.show(pose, seconds);
+        movement.show(self.rest.read(hand), seconds);
         self.is_released |= self.challenge.wanted().is_some_and(|wanted| movement.is_over(wanted));
         if let Some((palm, bend)) = seen
-            && let Some(flexion) = open.flexion(&palm, pose.is_some())
+            && let Some(flexion) = open.flexion(&palm, bend)
         {
             movement.witness(flexion, bend);
         }

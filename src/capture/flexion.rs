@@ -12,9 +12,11 @@ use crate::hand::Patch;
 use crate::hand::patch::{Aligner, Flow, SIDE, fit_affine};
 use crate::methods::palm::{Alignment, Code, Encoder, Warp};
 
-/// Skin also creases and shades anew. What stays more alike than this is a picture, even if that was bent.
+/// Skin also creases and shades anew, so a palm that stays more alike than this shows nothing, even if it was bent.
 const MAX_LIKENESS: f32 = 0.92;
-/// A pose hides or creases much of the palm, so one that leaves more than this share as it was is only drawn.
+/// Fingers that are bent this far hide or crease much of the palm. If they leave more than this share as it was, they are
+/// only drawn.
+const FOLDED: f32 = 0.7;
 const MAX_INTACT: f32 = 0.75;
 /// With less of the enrolled palm in view than this, what aligns may do so by chance.
 const MIN_WEIGHT: f32 = 0.015;
@@ -62,8 +64,8 @@ impl OpenPalm {
         Self { aligner: Aligner::new(&palm.patch.texture()), code: palm.code(), skin, enrolled }
     }
 
-    /// There is none if too little of the palm can be aligned.
-    pub fn flexion(&self, palm: &Palm, is_in_pose: bool) -> Option<Flexion> {
+    /// There is none if the frame tells nothing. `bend` is that of the fingers.
+    pub fn flexion(&self, palm: &Palm, bend: f32) -> Option<Flexion> {
         let blocks = Alignment::new(&self.code, &palm.code()).warp.0.into_iter().enumerate();
         let start = fit_affine(blocks.map(|(block, at)| (Warp::origin(block) * Code::STEP, at * Code::STEP, 1.0)));
         let levels = palm.patch.texture().levels;
@@ -73,8 +75,11 @@ impl OpenPalm {
         let weights = free.zip(&self.enrolled, |likeness, enrolled| likeness.max(0.0).powi(8) * enrolled);
         let weight = Some(mean(&weights, &self.skin)).filter(|&weight| weight >= MIN_WEIGHT)?;
         let intact = mean(&free.map(|likeness| ((likeness - 0.5) / 0.3).clamp(0.0, 1.0)), &self.skin);
-        if mean(&free, &self.skin) > MAX_LIKENESS || is_in_pose && intact > MAX_INTACT {
+        if bend > FOLDED && intact > MAX_INTACT {
             return Some(Flexion { gain: 0.0, weight });
+        }
+        if mean(&free, &self.skin) > MAX_LIKENESS {
+            return None;
         }
         let flat = self.aligner.likeness(&levels, &Aligner::flow_of(flattened(&flow, &weights)));
         Some(Flexion { gain: mean(&free.zip(&flat, |free, flat| free - flat), &weights), weight })

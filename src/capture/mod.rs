@@ -253,6 +253,9 @@ impl Capture {
     }
 
     fn take(&mut self, burst: Burst, video: &VideoFrame) {
+        if matches!(self.task, Task::Enrol(_)) && !burst.is_typical {
+            return;
+        }
         let time = video.time;
         self.achieve(time);
         if let Some(stills) = &mut self.stills {

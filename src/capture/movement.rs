@@ -22,9 +22,8 @@ pub struct Movement {
     /// For how long each of [`Pose::ASKED`] has lately been shown.
     held: [f64; Pose::ASKED.len()],
     answer: Option<Pose>,
-    /// Over the frames in which the enrolled palm was seen with bent fingers: the sum of their weighted gains, and
-    /// of their weights.
-    flexion: (f32, f32),
+    /// For each tenth of bend, the frames in which the enrolled palm was seen so. A long hold counts no more than a short one.
+    flexions: [Vec<Flexion>; 12],
 }
 
 impl Movement {
@@ -56,14 +55,17 @@ impl Movement {
     }
 
     /// Takes a frame in which the enrolled palm was seen with fingers that are so far bent.
-    pub fn witness(&mut self, Flexion { gain, weight }: Flexion, bend: f32) {
-        let weight = weight * bend.min(WELL_BENT).powi(2);
-        self.flexion = (self.flexion.0 + weight * gain, self.flexion.1 + weight);
+    pub fn witness(&mut self, flexion: Flexion, bend: f32) {
+        let weight = flexion.weight * bend.min(WELL_BENT).powi(2);
+        self.flexions[((10.0 * bend) as usize).min(self.flexions.len() - 1)].push(Flexion { weight, ..flexion });
     }
 
     /// Whether the enrolled palm itself was seen to make it. That cannot be seen of a hand that turns over.
     pub fn is_proven(&self) -> bool {
-        self.answer == Some(Pose::Back) || self.flexion.0 > MIN_GAIN * self.flexion.1
+        let excess = |frames: &Vec<Flexion>| {
+            frames.iter().map(|frame| frame.weight * (frame.gain - MIN_GAIN) / frames.len() as f32).sum::<f32>()
+        };
+        self.answer == Some(Pose::Back) || self.flexions.iter().map(excess).sum::<f32>() > 0.0
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_bytes::ByteBuf;
 
-use crate::hand::{Patch, Quality, Side};
+use crate::hand::{Flaw, Patch, Quality, Side};
 use crate::methods::palm::{self, Code, Encoder};
 use crate::score::Score;
 use crate::{Error, Result};
@@ -79,7 +79,9 @@ impl Presentation {
     /// It fails unless they are good enough to keep and show one and the same palm.
     pub fn agreeing_palms(&self) -> Result<Vec<usize>> {
         let best = self.best().ok_or(Error::NoHand)?;
-        self.palms[best].0.require_enrollable()?;
+        if self.palms[best].0.flaw == Some(Flaw::Blurred) {
+            return Err(Error::Unusable(Flaw::Blurred.advice().into()));
+        }
         let codes = self.codes(&Encoder::default());
 
         // Grow a tree of agreeing views from the best one. `nearest` is each other view's best score within it.

@@ -52,9 +52,6 @@ pub struct Quality {
     pub flaw: Option<Flaw>,
     /// Whether the palm can be compared at all. A still is refused only if not.
     pub usable: bool,
-    /// What would keep its owner from being verified against it later. It can be compared, but not enrolled.
-    #[serde(skip)]
-    unfit: Option<Flaw>,
 }
 
 /// Below this many of the frame's pixels across the patch, the finest lines of the code are no longer there.
@@ -67,8 +64,6 @@ const SURELY_BACK: f32 = 0.025;
 
 /// It is not enrolled if they are ten to one.
 const LIKELY_BACK: f32 = 0.1;
-/// Fainter lines are mostly compression's own, and do not come again. 98% of a real webcam's palms have more.
-const MIN_ENROLLED_DEPTH: f32 = 0.0075;
 
 fn first<const N: usize>(flaws: [(Flaw, bool); N]) -> Option<Flaw> {
     flaws.into_iter().find_map(|(flaw, present)| present.then_some(flaw))
@@ -101,8 +96,8 @@ impl Quality {
         // Each share is near 1 when its measure has stopped mattering, and the worst one decides.
         let share = |measure: f32, half: f32| measure * measure / (measure * measure + half * half);
         let value = seen.sqrt() * share(patch.span, 75.0) * share(depth, 0.005) * share(clarity, 0.3);
-        let (usable, unfit) = (has_lines && seen > 0.25, first([(Flaw::Blurred, depth < MIN_ENROLLED_DEPTH)]));
-        Self { value: if usable { (100.0 * value).round() as u8 } else { 0 }, flaw, usable, unfit }
+        let usable = has_lines && seen > 0.25;
+        Self { value: if usable { (100.0 * value).round() as u8 } else { 0 }, flaw, usable }
     }
 
     /// The error for a palm that cannot be compared.
@@ -110,13 +105,7 @@ impl Quality {
         if self.usable { Ok(()) } else { Err(Error::Unusable(self.flaw.unwrap_or(Flaw::Blurred).advice().into())) }
     }
 
-    /// The error for a palm that must not be enrolled.
-    pub fn require_enrollable(&self) -> Result<()> {
-        self.require_usable()?;
-        self.unfit.map_or(Ok(()), |flaw| Err(Error::Unusable(flaw.advice().into())))
-    }
-
-    /// The same for what only the joints show, which a patch no longer does.
+    /// The error for a hand that can be compared but must not be enrolled, since its open palm would not match it.
     pub fn require_open_palm(landmarks: &Landmarks) -> Result<()> {
         let flaw =
             first([(Flaw::Back, landmarks.palmness() < LIKELY_BACK), (Flaw::Closed, landmarks.fingers().cover_palm())]);
@@ -139,7 +128,7 @@ impl Stage for Quality {
         let landmarks = sample.get::<Landmarks>()?;
         let hidden = first([(Flaw::Back, landmarks.palmness() < SURELY_BACK), (Flaw::Closed, folded(&landmarks) >= 3)]);
         Ok(match hidden {
-            Some(_) => Self { value: 0, flaw: hidden, usable: false, ..quality },
+            Some(_) => Self { value: 0, flaw: hidden, usable: false },
             None => Self { flaw: Self::of_pose(&landmarks).into_iter().chain(quality.flaw).min(), ..quality },
         })
     }

@@ -3,10 +3,11 @@
 use std::sync::LazyLock;
 
 use glam::Vec2;
+use palmaris::Error;
 use palmaris::capture::{Capture, Guidance, Instruction, Pose, Status, VideoFrame};
 use palmaris::frame::Frame;
 use palmaris::gallery::Enrolment;
-use palmaris::hand::Side;
+use palmaris::hand::{Flaw, Side};
 use palmaris::recogniser::{Attempt, Authority, Liveness, Request, Source};
 use palmaris::synth::{Hand, Light, Person, Shot};
 
@@ -73,14 +74,20 @@ fn an_enrolment_asks_for_other_views_and_finishes_without_them() {
 
 #[test]
 fn nothing_is_enrolled_that_its_open_palm_would_not_match() {
-    let smeared = OWNER.render(&Shot { blur: 3.4, noise: 0.0, ..Shot::new(2) }).frame;
-    let covered = [Pose::Fist, Pose::One, Pose::Two, Pose::Three, Pose::Thumb, Pose::Back].map(posed);
-    for frame in covered.into_iter().chain([&smeared]) {
+    for frame in Pose::ASKED.map(posed) {
         let mut host = Host { rate: Some(1.0), ..Host::default() };
         assert_eq!(host.enrol("owner", None, &[frame]).unwrap_err().code(), "unusable");
         let filmed = host.film(Attempt::enrol(request(1), name("owner"), Vec::new(), Authority::Nobody), |_| frame);
         assert_eq!(filmed.unwrap_err().code(), "no-capture");
     }
+}
+
+#[test]
+fn a_camera_that_smears_the_lines_on_most_frames_enrols_nobody() {
+    let smeared = OWNER.render(&Shot { blur: 4.0, noise: 0.0, ..Shot::new(2) }).frame;
+    let attempt = Attempt::enrol(request(1), name("owner"), Vec::new(), Authority::Nobody);
+    let filmed = Host::default().film(attempt, |host| if host.told.len() % 4 == 3 { &*OPEN } else { &smeared });
+    assert_eq!(filmed.unwrap_err(), Error::NoCapture(Flaw::Blurred.advice()));
 }
 
 #[test]

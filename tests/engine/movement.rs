@@ -129,6 +129,13 @@ fn an_owner_who_rests_in_a_fist_and_moves_slowly_passes() {
 }
 
 #[test]
+fn owners_who_move_slowly_pass() {
+    for seed in seeds(2) {
+        obeys(Actor { pace: 0.6 + 0.5 * (seed % 3) as f64, ..Actor::new(Person::new(seed), seed + 1) }, &[], seed);
+    }
+}
+
+#[test]
 fn a_hand_that_lacks_a_finger_and_leaves_out_three_poses_passes() {
     let skipped = [Pose::Fist, Pose::One, Pose::Two];
     let host = obeys(Actor::new(Person { missing_finger: Some(3), ..Person::new(1) }, 1), &skipped, 1);

@@ -1,11 +1,12 @@
 //! A .y4m clip in place of a camera. It is read a frame at a time, so it may be of any length.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use glam::Vec3;
-use image::{Rgb, RgbImage};
+use glam::Vec3A;
+use image::RgbImage;
 use palmaris::capture::{Capture, Status, Still, VideoFrame};
 use palmaris::frame::Frame;
 use palmaris::hand::Networks;
@@ -81,8 +82,8 @@ impl Clip {
         Ok(Self { decoder, count: 0 })
     }
 
-    /// The next frame, no longer than `size` pixels, with its scale and time as a [`VideoFrame`] has them.
-    pub fn next(&mut self, size: u32) -> Result<Option<(Frame, f32, f64)>> {
+    /// The next frame, and its time in seconds. Scaling it down would cost more than it saves.
+    pub fn next(&mut self) -> Result<Option<(Frame, f64)>> {
         let (width, height, depth) =
             (self.decoder.get_width(), self.decoder.get_height(), self.decoder.get_bit_depth());
         let y4m::Ratio { num, den } = self.decoder.get_framerate();
@@ -92,23 +93,17 @@ impl Clip {
             Err(y4m::Error::EOF) => return Ok(None),
             read => read.map_err(unreadable)?,
         };
-        let mut pixels = to_rgb(&planes, (width, height), depth, is_full_range);
-        let shrink = f64::from(size) / width.max(height) as f64;
-        if shrink < 1.0 {
-            let [width, height] = [width, height].map(|side| (side as f64 * shrink).ceil() as u32);
-            pixels = image::imageops::thumbnail(&pixels, width, height);
-        }
+        let frame = Frame::new(to_rgb(&planes, (width, height), depth, is_full_range))?;
         self.count += 1;
-        let (scale, time) = (width as f32 / pixels.width() as f32, self.count as f64 * den as f64 / num as f64);
-        Ok(Some((Frame::new(pixels)?, scale, time)))
+        Ok(Some((frame, self.count as f64 * den as f64 / num as f64)))
     }
 
     /// The first view that a verification would take.
     pub fn first_view(mut self, networks: &Networks) -> Result<Still> {
         let mut capture = Capture::for_recognition().without_time_limit();
         capture.keep_stills();
-        while let Some((frame, scale, time)) = self.next(capture.frame_size())? {
-            if capture.step(networks, &VideoFrame { frame: &frame, scale, time }).status == Status::Done {
+        while let Some((frame, time)) = self.next()? {
+            if capture.step(networks, &VideoFrame { frame: &frame, scale: 1.0, time }).status == Status::Done {
                 return capture.take_stills().pop().ok_or(Error::NoHand);
             }
         }
@@ -118,23 +113,28 @@ impl Clip {
 
 /// By ITU-R BT.601. The colour planes' sizes show how they are subsampled, and a grey clip has none.
 fn to_rgb(planes: &y4m::Frame, (width, height): (usize, usize), depth: usize, is_full_range: bool) -> RgbImage {
-    let bytes = depth.div_ceil(8);
-    let level = |plane: &[u8], index: usize| match plane.get(index * bytes..(index + 1) * bytes) {
-        Some(&[level]) => f32::from(level),
-        Some(&[low, high]) => f32::from(u16::from_le_bytes([low, high])) / (1 << (depth - 8)) as f32,
-        _ => 128.0,
-    };
-    let colours = planes.get_u_plane().len() / bytes;
-    let across = usize::from(colours < width * height);
-    let (row, down) = (width.div_ceil(1 << across), usize::from(colours < width.div_ceil(2) * height));
+    let [greys, blues, reds] =
+        [planes.get_y_plane(), planes.get_u_plane(), planes.get_v_plane()].map(|plane| match depth {
+            8 => Cow::from(plane),
+            _ => plane.as_chunks().0.iter().map(|&bytes| (u16::from_le_bytes(bytes) >> (depth - 8)) as u8).collect(),
+        });
+    let across = usize::from(blues.len() < width * height);
+    let (row, down) = (width.div_ceil(1 << across), usize::from(blues.len() < width.div_ceil(2) * height));
     let (black, grey_gain, colour_gain) =
         if is_full_range { (0.0, 1.0, 1.0) } else { (16.0, 255.0 / 219.0, 255.0 / 224.0) };
-    RgbImage::from_fn(width as u32, height as u32, |x, y| {
-        let (x, y) = (x as usize, y as usize);
-        let [blue, red] = [planes.get_u_plane(), planes.get_v_plane()]
-            .map(|plane| (level(plane, (y >> down) * row + (x >> across)) - 128.0) * colour_gain);
-        let grey = (level(planes.get_y_plane(), y * width + x) - black) * grey_gain;
-        let colour = Vec3::new(1.402 * red, -0.344 * blue - 0.714 * red, 1.772 * blue) + grey + 0.5;
-        Rgb(colour.as_u8vec3().to_array())
-    })
+    let tint = |(&blue, &red): (&u8, &u8)| {
+        let [blue, red] = [blue, red].map(|level| (f32::from(level) - 128.0) * colour_gain);
+        Vec3A::new(1.402 * red, -0.344 * blue - 0.714 * red, 1.772 * blue)
+    };
+    let (mut picture, mut tints) = (RgbImage::new(width as u32, height as u32), vec![Vec3A::ZERO; row]);
+    for (y, (pixels, greys)) in picture.as_chunks_mut().0.chunks_mut(width).zip(greys.chunks(width)).enumerate() {
+        let colours = blues.iter().zip(&*reds).skip((y >> down) * row);
+        tints.iter_mut().zip(colours).for_each(|(kept, colour)| *kept = tint(colour));
+        for (x, (pixel, &grey)) in pixels.iter_mut().zip(greys).enumerate() {
+            *pixel = (tints[x >> across] + ((f32::from(grey) - black) * grey_gain + 0.5))
+                .to_array()
+                .map(|level| level as u8);
+        }
+    }
+    picture
 }

@@ -5,35 +5,34 @@ import type { Guidance, Pose } from "..";
 
 /** Index to little finger: its line when it is straight, and when it is folded. */
 const FINGERS = [
-  ["M62 56L68 17", "M62.5 46L62.5 62"],
-  ["M50.5 54L51 9", "M51 43L51 63"],
-  ["M39 56L34 15", "M39.5 45L39.5 63"],
-  ["M29 61L18 30", "M28.5 50L28.5 63"],
+  ["62,56 68,17", "62.5,46 62.5,62"],
+  ["50.5,54 51,9", "51,43 51,63"],
+  ["39,56 34,15", "39.5,45 39.5,63"],
+  ["29,61 18,30", "28.5,50 28.5,63"],
 ] as const;
 /** The same for the thumb, and for the part of it that comes to lie over the palm. */
-const THUMB = ["M60 88L76 73L83 62L89 53", "M60 90L66 78L64 72L44 73"] as const;
-const THUMB_TIP = ["M83 62L89 53", "M55 72.5L44 73"] as const;
+const THUMB = ["60,88 76,73 83,62 89,53", "60,90 66,78 64,72 44,73"] as const;
+const THUMB_TIP = ["83,62 89,53", "55,72.5 44,73"] as const;
 const RAISED: Record<Pose, number> = { open: 4, back: 4, thumb: 4, three: 3, two: 2, one: 1, fist: 0 };
 const PALM = "M23.5 60Q24 50 48 49Q67 48 67.5 57L70 80Q68 94 61 99V108H35V99Q24 92 23.5 76Z";
 const NAILS = "M67.5 20l-.4 3M51 12v3M34.4 18l.4 3M19 33l1 2.6M87 56l-1.4 2";
 
-/** Open, into the pose, held, and open again. */
-const timing = (name: string, open: string | number, posed: string | number) =>
-  svg`<animate attributeName=${name} values="${open};${open};${posed};${posed};${open}" keyTimes="0;0.1;0.35;0.8;1"
-    dur="2s" repeatCount="indefinite" />`;
+/** Open, into the pose, held, and open again. Firefox takes the animation of any styled attribute for an inline style. */
+const PHASES = "0;0.1;0.35;0.8;1";
+const values = (open: string, posed: string) => [open, open, posed, posed, open].join(";");
 
 /** A picture of a pose in `currentColor`, with its gaps in `--gap`. A `moving` one shows the way there from an open hand. */
 export function posePicture(pose: Pose, moving = false): TemplateResult {
   const open = pose === "open" || pose === "back";
-  const limb = (path: string, width: number) => svg`<path d=${path} stroke-width=${width} />`;
-  const gap = (path: string, width: number) =>
-    svg`<path d=${path} stroke-width=${width} stroke="var(--gap, Canvas)" />`;
-  const folding = ([straight, folded]: readonly [string, string], width: number) =>
-    svg`<path d=${folded} stroke-width=${width}>${moving ? timing("d", straight, folded) : ""}</path>`;
-  const outline = (lines: readonly [string, string], width: number) =>
-    svg`<g stroke="var(--gap, Canvas)">${folding(lines, width)}${moving ? timing("opacity", 0, 1) : ""}</g>`;
-  const turning = svg`<animateTransform attributeName="transform" type="scale" values="1 1;1 1;-1 1;-1 1;1 1"
-    keyTimes="0;0.1;0.35;0.8;1" dur="2s" repeatCount="indefinite" />`;
+  const limb = ([straight, folded]: readonly [string, string], isFolded: boolean, width: number) => {
+    const fold = svg`<animate attributeName="points" values=${values(straight, folded)} keyTimes=${PHASES} dur="2s"
+      repeatCount="indefinite" />`;
+    return svg`<polyline points=${isFolded ? folded : straight} stroke-width=${width}>${isFolded && moving ? fold : ""}</polyline>`;
+  };
+  const inGap = (shape: TemplateResult) => svg`<g stroke="var(--gap, Canvas)">${shape}</g>`;
+  const gap = (path: string, width: number) => inGap(svg`<path d=${path} stroke-width=${width} />`);
+  const turning = svg`<animateTransform attributeName="transform" type="scale" values=${values("1 1", "-1 1")}
+    keyTimes=${PHASES} dur="2s" repeatCount="indefinite" />`;
   const back = pose === "back";
   return html`<svg viewBox="-52 0 104 110" fill="none" stroke="currentColor" stroke-linecap="round"
     stroke-linejoin="round" aria-hidden="true">
@@ -41,8 +40,8 @@ export function posePicture(pose: Pose, moving = false): TemplateResult {
       ${back && moving ? turning : ""}
       <g transform="translate(-52)">
         <path d=${PALM} fill="currentColor" stroke="none" />
-        ${FINGERS.map((lines, index) => (index < RAISED[pose] ? limb(lines[0], 10.5) : [outline(lines, 13), folding(lines, 9.5)]))}
-        ${open ? limb(THUMB[0], 12) : [outline(THUMB_TIP, 14.5), folding(THUMB, 11)]}
+        ${FINGERS.map((lines, index) => (index < RAISED[pose] ? limb(lines, false, 10.5) : [inGap(limb(lines, true, 13)), limb(lines, true, 9.5)]))}
+        ${open ? limb(THUMB, false, 12) : [inGap(limb(THUMB_TIP, true, 14.5)), limb(THUMB, true, 11)]}
         ${pose === "open" ? gap("M29 69Q44 69 56 61M35 80Q48 72 63 69M63 69Q50 78 50 93", 1.6) : ""}
         ${back ? gap(NAILS, 5) : ""}
       </g>

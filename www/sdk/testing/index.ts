@@ -31,6 +31,7 @@ export async function fakeCamera(gallery: Pick<Gallery, "on">, options: FakeCame
   const still = { pose: "open" as Pose, step: 0, view: "hold-still" as Instruction };
   let hand = still;
   let asked: { pose?: Pose; time: number } = { time: 0 };
+  let goal: Pose | undefined;
   /** It moves on only once the gallery has seen where it is, so a slow machine misses no part of a movement. */
   let wasSeen = false;
 
@@ -44,9 +45,10 @@ export async function fakeCamera(gallery: Pick<Gallery, "on">, options: FakeCame
   }
 
   function move() {
-    if (!wasSeen || performance.now() - asked.time < REACTION) return;
-    const pose = hand.step > 0 ? hand.pose : (asked.pose ?? hand.pose);
-    hand = { ...hand, pose, step: Math.max(0, Math.min(STEPS, hand.step + (asked.pose === pose ? 1 : -1))) };
+    if (performance.now() - asked.time >= REACTION) goal = asked.pose;
+    if (!wasSeen) return;
+    const pose = hand.step > 0 ? hand.pose : (goal ?? hand.pose);
+    hand = { ...hand, pose, step: Math.max(0, Math.min(STEPS, hand.step + (goal === pose ? 1 : -1))) };
     wasSeen = false;
   }
 
@@ -60,7 +62,7 @@ export async function fakeCamera(gallery: Pick<Gallery, "on">, options: FakeCame
   const stream = canvas.captureStream();
   const listening = [
     gallery.on("camera", () => {
-      [hand, asked] = [still, { time: 0 }];
+      [hand, asked, goal] = [still, { time: 0 }, undefined];
     }),
     gallery.on("guidance", ({ pose, instruction }) => {
       if (pose !== asked.pose) asked = { pose, time: performance.now() };

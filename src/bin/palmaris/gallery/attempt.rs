@@ -122,9 +122,9 @@ impl Inputs {
     fn play(&self, need: Need, clip: &mut Option<Clip>) -> anyhow::Result<Reply> {
         let path = &self.images[0];
         let reply = match (need, clip.as_mut()) {
-            (Need::Frame { size }, Some(clip)) => clip
-                .next(size)
-                .map(|next| next.map_or(Reply::End, |(frame, scale, time)| Reply::Frame { frame, scale, time })),
+            (Need::Frame { .. }, Some(clip)) => clip
+                .next()
+                .map(|next| next.map_or(Reply::End, |(frame, time)| Reply::Frame { frame, scale: 1.0, time })),
             (Need::Camera { on: true }, _) => Clip::open(path).map(|opened| *clip = Some(opened)).map(|()| Reply::Done),
             _ => Ok(Reply::Done),
         };
