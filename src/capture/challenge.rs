@@ -4,6 +4,7 @@ use rand::{Rng, RngExt};
 use serde::Serialize;
 
 use super::Pose;
+use super::movement::Evidence;
 use crate::{Error, Result};
 
 /// A challenge is one of at least this many.
@@ -34,6 +35,7 @@ pub struct Challenge {
     answered: usize,
     needed: usize,
     repeats: u32,
+    has_flexed: bool,
 }
 
 /// Checks that an enrolment leaves enough poses to ask for.
@@ -64,7 +66,7 @@ impl Challenge {
         loop {
             let sequence: Vec<_> = (0..=needed + more).map(|_| allowed[random.random_range(0..choices)]).collect();
             if sequence[..needed].iter().filter(|&&pose| pose != Pose::Back).count() >= 2 {
-                return Ok(Self { sequence, answered: 0, needed, repeats: 0 });
+                return Ok(Self { sequence, answered: 0, needed, repeats: 0, has_flexed: false });
             }
         }
     }
@@ -81,18 +83,31 @@ impl Challenge {
 
     /// Takes a movement, and says whether to ask for it again. That gives a recording nothing: it must then make the same
     /// pose twice.
-    pub fn answer(&mut self, pose: Pose, is_proven: bool) -> std::result::Result<bool, Fault> {
+    pub fn answer(&mut self, pose: Pose, evidence: Evidence) -> std::result::Result<bool, Fault> {
         if Some(pose) != self.wanted() {
             if self.needed == self.sequence.len() {
                 return Err(Fault::WrongPose);
             }
             self.needed = self.sequence.len();
-        } else if !is_proven {
+        } else if self.suffices(pose, evidence) {
+            self.has_flexed |= evidence == Evidence::Flexed;
+        } else {
             self.repeats += 1;
             return if self.repeats > MAX_REPEATS { Err(Fault::OtherPalm) } else { Ok(true) };
         }
         self.answered += 1;
         Ok(false)
+    }
+
+    /// Nothing can be seen of a palm that turns over. A folded thumb hides the part that flexes, so a match will do if another
+    /// movement gives the proof: one that is made already, or one of two to come, of which one may be forgiven.
+    fn suffices(&self, pose: Pose, evidence: Evidence) -> bool {
+        let to_come = self.sequence[self.answered + 1..self.needed].iter().filter(|&&pose| pose != Pose::Back).count();
+        match (pose, evidence) {
+            (Pose::Back, _) | (_, Evidence::Flexed) => true,
+            (Pose::Thumb, Evidence::Matched) => self.has_flexed || to_come >= 2,
+            _ => false,
+        }
     }
 }
 
@@ -118,7 +133,7 @@ mod tests {
         let mut movements = 0;
         while let Some(wanted) = challenge.wanted() {
             let (pose, is_proven) = answer(movements, wanted);
-            challenge.answer(pose, is_proven)?;
+            challenge.answer(pose, if is_proven { Evidence::Flexed } else { Evidence::None })?;
             movements += 1;
         }
         Ok(movements)
@@ -140,6 +155,25 @@ mod tests {
         assert_eq!([1, 2].map(|count| run(drawn(1, &[]), wrong_until(count))), [Ok(6), Err(Fault::WrongPose)]);
         let unproven_until = |count| move |made, wanted| (wanted, made >= count);
         assert_eq!([3, 4].map(|count| run(drawn(1, &[]), unproven_until(count))), [Ok(6), Err(Fault::OtherPalm)]);
+    }
+
+    #[test]
+    fn a_match_does_for_a_folded_thumb_but_no_check_passes_without_a_palm_that_flexed() {
+        let mut challenge = Challenge { sequence: vec![Thumb, Fist, Thumb, Two], ..drawn(1, &[]) };
+        let answers = [(Thumb, Evidence::None), (Thumb, Evidence::Matched), (Fist, Evidence::Matched)];
+        assert_eq!(answers.map(|(pose, evidence)| challenge.answer(pose, evidence)), [true, false, true].map(Ok));
+        let answers = [(Fist, Evidence::Flexed), (Thumb, Evidence::Matched)];
+        assert_eq!(answers.map(|(pose, evidence)| challenge.answer(pose, evidence)), [Ok(false); 2]);
+        assert_eq!(challenge.wanted(), None);
+
+        for (skipped, seed) in SKIPPED.into_iter().flat_map(|skipped| (0..5000).map(move |seed| (skipped, seed))) {
+            let mut challenge = drawn(seed, skipped);
+            let has_failed = (0..).map_while(|made| {
+                let pose = challenge.wanted().map(|wanted| if made == seed % 8 { Pose::Open } else { wanted })?;
+                Some(challenge.answer(pose, Evidence::Matched).is_err())
+            });
+            assert!({ has_failed }.any(|has_failed| has_failed), "{seed} passed without {skipped:?}");
+        }
     }
 
     #[test]

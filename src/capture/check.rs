@@ -107,7 +107,7 @@ impl Check {
         if let Some((movement, _)) = self.movement.take()
             && let Some(pose) = movement.answer()
         {
-            self.is_repeat = self.challenge.answer(pose, movement.is_proven())?;
+            self.is_repeat = self.challenge.answer(pose, movement.evidence())?;
             self.times[0] = video.time;
         }
         Ok(())
@@ -118,7 +118,9 @@ impl Check {
         let seen = bend.and_then(|bend| Some((self.enrolled_palm(video, hand)?.0, bend)));
         let (movement, open) =
             self.movement.get_or_insert_with(|| (Movement::default(), OpenPalm::new(open, &self.enrolment)));
-        movement.show(self.rest.read(hand), seconds);
+        let pose = self.rest.read(hand);
+        movement.show(pose, seconds);
+        movement.matched_in = pose.filter(|&pose| seen.is_some() && pose != Pose::Open).or(movement.matched_in);
         self.is_released |= self.challenge.wanted().is_some_and(|wanted| movement.is_over(wanted));
         if let Some((palm, bend)) = seen
             && let Some(flexion) = open.flexion(&palm, bend)

@@ -17,11 +17,23 @@ const MIN_GAIN: f32 = 0.048;
 /// A palm flexes little until its fingers are bent this far, so earlier frames tell less.
 const WELL_BENT: f32 = 0.6;
 
+/// What ties a movement to the enrolled palm.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Evidence {
+    None,
+    /// The palm matched while the hand was in the pose.
+    Matched,
+    /// It also moved as skin does.
+    Flexed,
+}
+
 #[derive(Debug, Default)]
 pub struct Movement {
     /// For how long each of [`Pose::ASKED`] has lately been shown.
     held: [f64; Pose::ASKED.len()],
     answer: Option<Pose>,
+    /// The pose in which the enrolled palm last matched.
+    pub matched_in: Option<Pose>,
     /// For each tenth of bend, the frames in which the enrolled palm was seen so. A long hold counts no more than a short one.
     flexions: [Vec<Flexion>; 12],
 }
@@ -60,12 +72,17 @@ impl Movement {
         self.flexions[((10.0 * bend) as usize).min(self.flexions.len() - 1)].push(Flexion { weight, ..flexion });
     }
 
-    /// Whether the enrolled palm itself was seen to make it. That cannot be seen of a hand that turns over.
-    pub fn is_proven(&self) -> bool {
+    pub fn evidence(&self) -> Evidence {
         let excess = |frames: &Vec<Flexion>| {
             frames.iter().map(|frame| frame.weight * (frame.gain - MIN_GAIN) / frames.len() as f32).sum::<f32>()
         };
-        self.answer == Some(Pose::Back) || self.flexions.iter().map(excess).sum::<f32>() > 0.0
+        if self.flexions.iter().map(excess).sum::<f32>() > 0.0 {
+            Evidence::Flexed
+        } else if self.matched_in == self.answer {
+            Evidence::Matched
+        } else {
+            Evidence::None
+        }
     }
 }
 
