@@ -97,8 +97,8 @@ export const limits: Chapter = {
       "A hash matches only an exact copy, and no two pictures of a hand give the same bits. The template must stay comparable, and so stays revealing. Nor can a hand be changed after a leak.",
     ],
     [
-      "The first page asks for a few random poses. What does that stop, and what not?",
-      "It stops a print, which cannot move, and nearly every recording, which cannot know the order. It does not stop someone who controls the browser, or who can draw a moving hand on demand.",
+      "The first page asks for a few random movements. What does that stop, and what not?",
+      "It stops a print, whose lines cannot flex as the fingers bend, and nearly every recording, which cannot know the order. It does not stop someone who controls the browser, or who can draw a moving hand on demand.",
     ],
   ],
 };
