@@ -25,10 +25,10 @@ async function bind(name) {
   await runAsync("cargo", "run", ...TOOL, "--", `${folder}/${name}.wasm`, "pkg", name);
 }
 
-/** It takes a seventh off the download. For the full build, which few visitors fetch, that is not worth its minute. */
+/** Higher levels leave the download no smaller. The full build, which few visitors fetch, is not worth the time. */
 async function shrink(file) {
   await packages;
-  if (!process.env.PALMARIS_QUICK) await runAsync("wasm-opt", "-O2", file, "-o", file);
+  if (!process.env.PALMARIS_QUICK) await runAsync("wasm-opt", "-O1", file, "-o", file);
 }
 
 const packages = runWhenIdle("node", "scripts/install.js");

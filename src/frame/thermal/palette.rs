@@ -30,7 +30,7 @@ impl Thermogram {
         let (mut picture, span) =
             (RgbImage::new(self.values.width() as u32, self.values.height() as u32), (high - low).max(1e-6));
         for (pixel, value) in picture.as_chunks_mut().0.iter_mut().zip(self.values.values()) {
-            *pixel = (colour(((value - low) / span).clamp(0.0, 1.0)) + 0.5).as_u8vec3().to_array();
+            *pixel = (colour(((value - low) / span).clamp(0.0, 1.0)) + 0.5).to_array().map(|level| level as u8);
         }
         picture
     }
