@@ -190,7 +190,7 @@ impl Capture {
                 return Ok(());
             }
             if views.count() > 0 {
-                advice = "an enrolment takes two views that agree: show the open palm for 3 s or more";
+                advice = "an enrolment takes two views that agree: show the open palm for 4 s or more";
             }
         }
         Err(Error::NoCapture(advice))

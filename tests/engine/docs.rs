@@ -17,7 +17,7 @@ mod lengths;
 
 const PHOTOS: &str = "palmaris synth image a.jpg && palmaris synth image b.jpg --shot 2";
 /// An example is run as it is written, except that it draws fewer people and shorter clips.
-const MOST: [(&str, u32); 2] = [("--count", 3), ("--seconds", 1)];
+const MOST: [(&str, u32); 2] = [("--count", 3), ("--seconds", 4)];
 
 fn read(file: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).unwrap()
