@@ -156,7 +156,7 @@ fn clips_enrol_verify_and_are_evaluated_through_the_cameras_capture() {
         clip(&format!("{person}/a"), &["--person", person]);
         clip(&format!("{person}/b"), &["--person", person, "--shot", "2", "--seconds", "2"])
     });
-    user.refused(&["enrol", "one", &own], "3 s or more");
+    user.refused(&["enrol", "one", &own], "4 s or more");
     assert_eq!(user.json(&["enrol", "one", &user.path("set/1/a.y4m")])["references"], 2);
     assert_eq!([&own, &other].map(|clip| user.run(&["verify", "one", clip]).code), [0, 1]);
     let piped = Command::new(env!("CARGO_BIN_EXE_palmaris"))

@@ -51,7 +51,7 @@ impl Reader {
     /// Follows a page from top to bottom, and gives what its commands printed.
     fn follow(&self, page: &str) -> String {
         let (text, mut said) = (read(page).replace("\\\n", ""), String::new());
-        assert!(text.contains("\npalmaris "), "{page} has no command to run");
+        assert!(text.contains("\npalmaris ") || text.contains("cargo run -- "), "{page} has no command to run");
         for (kind, block) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
             match kind.split_once(' ').unwrap_or((kind, "")) {
                 ("sh", _) => said.extend(block.lines().map(|line| self.example(line.trim()))),
